@@ -1,0 +1,114 @@
+import type { Column, Json, Manifest, Measure, Scalar } from "@hstar/study";
+
+export const TABLE_NAMES = ["results", "optimum", "profile", "replications"] as const;
+export type TableName = (typeof TABLE_NAMES)[number];
+
+/**
+ * A row of any table. A value that does not apply is null. On the wire, non-finite numbers are the strings
+ * "NaN", "Infinity" and "-Infinity"; the client turns them back into numbers.
+ */
+export type Row = Readonly<Record<string, Scalar | readonly Scalar[]>>;
+
+export interface Page {
+  readonly columns: readonly Column[];
+  readonly rows: readonly Row[];
+  /** Pass it as `after` for the next page; null on the last. */
+  readonly next: string | null;
+}
+
+/** A whole table, read a page at a time. */
+export interface Table {
+  readonly columns: readonly Column[];
+  readonly pages: AsyncIterable<readonly Row[]> | Iterable<readonly Row[]>;
+}
+
+export interface TableQuery {
+  /** Conditions such as `B>=4096`, all of which must hold. */
+  readonly where?: readonly string[];
+  readonly columns?: readonly string[];
+  /** Column names; a leading `-` sorts downwards. */
+  readonly sort?: readonly string[];
+}
+
+export const SWEEP_STATES = ["queued", "running", "completed", "completed_with_failures", "cancelled"] as const;
+export type SweepState = (typeof SWEEP_STATES)[number];
+
+/** Counts cells' replications. `total` may grow. */
+export interface Progress {
+  readonly total: number;
+  readonly computed: number;
+  readonly reused: number;
+}
+
+export interface Failure {
+  /** The cell's position in the grid; null when the failure is the whole sweep's. */
+  readonly cell: number | null;
+  /** The cell's values on the axes. */
+  readonly parameters: Readonly<Record<string, Scalar>>;
+  readonly replication: number | null;
+  readonly message: string;
+}
+
+export interface Provenance {
+  readonly hstar: string;
+  readonly node: string;
+  readonly fingerprint: string;
+  readonly studyVersion: number;
+  readonly theoryVersion: number;
+  readonly estimatorVersions: Readonly<Record<string, number>>;
+  readonly submittedAt: string;
+  readonly startedAt: string | null;
+  readonly finishedAt: string | null;
+  readonly cpuSeconds: number;
+}
+
+/** What tells a sweep's rows apart, for choosing the columns of a table or the channels of a chart. */
+export interface Layout {
+  /** The grid's axes, in the file's order. */
+  readonly axes: readonly string[];
+  readonly estimators: readonly string[];
+  /** The options that take more than one value. */
+  readonly options: readonly string[];
+  readonly targets: readonly string[];
+  readonly baseline: string | null;
+  /** False under `replications: 0`. */
+  readonly simulated: boolean;
+  /** `axis` is the axis or option that carries `over`: N, say, where `over` is h. */
+  readonly optimize: {
+    readonly over: string;
+    readonly axis: string;
+    readonly tune: readonly string[];
+    readonly by: Measure;
+  } | null;
+}
+
+/** A sweep as listed: everything but its file and its failures. */
+export interface SweepSummary {
+  readonly id: string;
+  readonly name: string | null;
+  readonly study: string;
+  readonly state: SweepState;
+  readonly progress: Progress;
+  readonly failedCells: number;
+  /** Why an unfinished sweep is not moving, and what to do; else null. */
+  readonly waitingFor: string | null;
+  readonly provenance: Provenance;
+}
+
+export interface Sweep extends SweepSummary {
+  /** The file as submitted, in JSON. */
+  readonly spec: Readonly<Record<string, Json>>;
+  readonly layout: Layout;
+  /** Things to know about the file or its results, such as dropped duplicates and cells that cannot run. */
+  readonly notes: readonly string[];
+  /** The first hundred. */
+  readonly failures: readonly Failure[];
+}
+
+export interface StudyListing extends Manifest {
+  readonly fingerprint: string;
+}
+
+export function isFinished({ state }: Pick<SweepSummary, "state">): boolean {
+  return state !== "queued" && state !== "running";
+}

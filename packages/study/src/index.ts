@@ -1,0 +1,21 @@
+export { HstarError, isHstarError, messageOf, type Path, type Problem } from "./errors.ts";
+export type { Column, EstimatorManifest, Field, Manifest, Measure, NumberField } from "./manifest.ts";
+export {
+  type CellRequest,
+  type Edge,
+  type Estimates,
+  type ModelLimits,
+  OUTCOME_NAMES,
+  Outcome,
+  type OutcomeName,
+  type Prediction,
+  type Resolution,
+  type ResolvedCell,
+  type ResolveRequest,
+  type RunRequest,
+  type Study,
+  type Target,
+  type TheoryOptimum,
+  type Variant,
+} from "./study.ts";
+export type { Json, Scalar, Scalars, Values } from "./values.ts";

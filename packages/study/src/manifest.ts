@@ -1,0 +1,73 @@
+import type { Json } from "./values.ts";
+
+interface FieldBase {
+  readonly description: string;
+  readonly default?: Json;
+  /** May be left out although it has no default; `resolve` then decides whether it is needed. */
+  readonly optional?: boolean;
+}
+
+/** A finite number. `min` and `max` are allowed themselves; `above` and `below` are not. */
+export interface NumberField extends FieldBase {
+  readonly type: "number" | "integer";
+  readonly min?: number;
+  readonly max?: number;
+  readonly above?: number;
+  readonly below?: number;
+}
+
+export interface ChoiceField extends FieldBase {
+  readonly type: "choice";
+  readonly choices: readonly string[];
+}
+
+/** Any JSON value, such as a matrix. The study checks it in `resolve`. */
+export interface StructureField extends FieldBase {
+  readonly type: "structure";
+}
+
+/** A parameter of a study or an option of an estimator. */
+export type Field = NumberField | ChoiceField | StructureField;
+
+export interface Column {
+  readonly name: string;
+  /** A `list` holds values of the column that was optimised over. */
+  readonly type: "number" | "integer" | "text" | "boolean" | "list";
+  readonly description?: string;
+}
+
+export interface EstimatorManifest {
+  readonly description: string;
+  /** Raised when its estimates change, so that stored ones are not reused. */
+  readonly version: number;
+  readonly options: Readonly<Record<string, Field>>;
+}
+
+export type Measure = "mse" | "medianAbsError";
+
+/** What a study offers, as plain data. */
+export interface Manifest {
+  readonly name: string;
+  readonly description: string;
+  /** Raised when the data sets change, so that stored estimates are not reused. */
+  readonly version: number;
+  /** Raised when a theory column changes. Stored estimates stay valid. */
+  readonly theoryVersion: number;
+  /** For a study loaded from a module, a hash of its code. */
+  readonly code?: string;
+  readonly parameters: Readonly<Record<string, Field>>;
+  readonly estimators: Readonly<Record<string, EstimatorManifest>>;
+  /** The targets of a file that names none. A cell may lack some of them. */
+  readonly targets: readonly string[];
+  /** Whether a file may define its own `targets`. */
+  readonly customTargets?: boolean;
+  /** Columns that `resolve` derives. One may share its name with a parameter that it stands in for. */
+  readonly derived: readonly Column[];
+  /** Columns of `theory` and `fromMean`, beyond the standard ones of `Prediction`. */
+  readonly columns: readonly Column[];
+  /**
+   * The default optimum: over `over`, whenever one of `spellings` is an axis. They are the parameters
+   * that say the same thing as `over`, itself included, such as h and N = T/h.
+   */
+  readonly optimize?: { readonly over: string; readonly spellings: readonly string[]; readonly by: Measure };
+}

@@ -1,0 +1,126 @@
+import type { Manifest } from "./manifest.ts";
+import type { Json, Scalar, Scalars, Values } from "./values.ts";
+
+/** An estimator with one setting of its options, defaults filled in. */
+export interface Variant {
+  readonly estimator: string;
+  readonly options: Values;
+}
+
+export interface Target {
+  readonly name: string;
+  /** What is estimated, in one canonical spelling. Series are keyed by this and not by the name. */
+  readonly definition: Json;
+}
+
+/** How an estimate came out; one byte of storage each. */
+export const Outcome = { ok: 0, undefined: 1, diverged: 2, unstable: 3 } as const;
+export type OutcomeName = keyof typeof Outcome;
+export const OUTCOME_NAMES: readonly OutcomeName[] = ["ok", "undefined", "diverged", "unstable"];
+
+/** The limits that only a study can check. */
+export interface ModelLimits {
+  readonly dimensions: number;
+  readonly states: number;
+  readonly transitions: number;
+}
+
+export interface ResolveRequest {
+  /** Each within its field's domain, defaults filled in. */
+  readonly parameters: Values;
+  readonly variants: readonly Variant[];
+  /** The file's own targets, unchecked, or null for the study's defaults. */
+  readonly targets: readonly Target[] | null;
+  /** False under `replications: 0`, where only theory is asked for. */
+  readonly simulated: boolean;
+  readonly limits: ModelLimits;
+}
+
+export interface ResolvedCell {
+  /** All that shapes the data and nothing else, in one spelling. It keys the random streams and the series. */
+  readonly cell: Values;
+  /** Positions in the request's `variants`. */
+  readonly variants: readonly number[];
+  /** `ok`, or a snake_case reason why these variants cannot run. */
+  readonly status: string;
+  /** With a reason: what is wrong and what to do. */
+  readonly note?: string;
+  /** Estimated CPU seconds of one replication, with all these variants. */
+  readonly seconds: number;
+  /** Estimated peak memory of one replication. */
+  readonly bytes: number;
+}
+
+export interface Resolution {
+  readonly derived: Scalars;
+  readonly targets: readonly Target[];
+  /** Each variant is in exactly one. There are several when some estimators ignore some parameters. */
+  readonly cells: readonly ResolvedCell[];
+}
+
+export interface CellRequest {
+  readonly cell: Values;
+  /** Any subset of the variants that `resolve` gave this cell. */
+  readonly variants: readonly Variant[];
+  /** All the targets that `resolve` gave. */
+  readonly targets: readonly Target[];
+}
+
+export interface RunRequest extends CellRequest {
+  readonly seed: number;
+  /** Replications `first` to `first + count - 1`. */
+  readonly first: number;
+  readonly count: number;
+}
+
+/** Replication `first + i` of variant v and target t is at `(v * targets.length + t) * count + i`. */
+export interface Estimates {
+  readonly values: Float64Array;
+  readonly outcomes: Uint8Array;
+}
+
+/** The truth, the best prediction known, and any of the manifest's `columns`. Those left out are null. */
+export interface Prediction {
+  readonly truth: number;
+  readonly theoryMse?: number | null;
+  readonly theoryBias?: number | null;
+  readonly theoryVariance?: number | null;
+  readonly theoryMethod?: "exact" | "linearised" | "asymptotic" | null;
+  readonly [column: string]: Scalar | undefined;
+}
+
+export type Edge = "lower" | "upper" | null;
+
+export interface TheoryOptimum {
+  readonly value: number;
+  readonly mse: number;
+  readonly edge: Edge;
+}
+
+/**
+ * A model that makes data sets, with its estimators, truth and theory. Every method is pure: no I/O, clock or
+ * unseeded randomness, and no `Math.exp`, `Math.log`, `Math.pow` or `**`, whose bits vary between Node versions.
+ */
+export interface Study {
+  readonly manifest: Manifest;
+  /**
+   * Called for every cell of a grid, so it must be quick. Throws an `HstarError` for input that is wrong in itself,
+   * with a `path` that starts `["parameters", NAME]`, `["targets", NAME]` or `["variants", POSITION]`.
+   */
+  resolve(request: ResolveRequest): Resolution;
+  /** An estimate depends on the seed, cell, variant, target and replication alone; not on the rest of the request. */
+  run(request: RunRequest): Estimates;
+  /** Variant v and target t are at `v * targets.length + t`. Asked only of cells that are `ok`. */
+  theory(request: CellRequest & { readonly simulated: boolean }): Prediction[];
+  /** Columns that follow from a row's mean estimate. */
+  fromMean?(request: { readonly cell: Values; readonly variant: Variant; readonly mean: number }): Scalars;
+  /** The least `theoryMse` over real values of `over`, the other parameters held; null where there is no theory. */
+  theoryOptimum?(request: {
+    readonly parameters: Values;
+    readonly variant: Variant;
+    readonly target: Target;
+    readonly over: string;
+  }): TheoryOptimum | null;
+  /** What each variant learned in one replication, such as its parameters. */
+  explain?(request: CellRequest & { readonly seed: number; readonly replication: number }): Values[];
+}
