@@ -1,0 +1,3 @@
+import { build } from "./lib/build.mjs";
+
+build(process.argv[2] ?? "bundle");

@@ -1,0 +1,87 @@
+// Usage: node scripts/bundle.mjs [FOLDER]
+// Bundles the application into FOLDER: HSTAR_DIST or dist by default, otherwise a sibling named dist-NAME.
+import { chmodSync, cpSync, existsSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { build } from "esbuild";
+import { nodeBundle } from "./lib/esbuild-options.mjs";
+import { thirdPartyLicences } from "./lib/licences.mjs";
+import { root } from "./lib/run.mjs";
+
+function folderOf(name, workspace) {
+  return dirname(createRequire(join(root, workspace, "package.json")).resolve(name));
+}
+
+const entryPoints = {
+  cli: "apps/cli/src/cli.ts",
+  "compute-thread": "apps/cli/src/threads/compute-thread.ts",
+  "database-thread": "apps/cli/src/threads/database-thread.ts",
+  "isolated-process": "apps/cli/src/threads/isolated-process.ts",
+  // Piscina starts its threads from the worker.js beside its own code.
+  worker: join(folderOf("piscina", "packages/engine"), "worker.js"),
+};
+
+const pglite = folderOf("@electric-sql/pglite", "packages/store");
+const assets = [
+  join(pglite, "pglite.wasm"),
+  join(pglite, "pglite.data"),
+  join(pglite, "initdb.wasm"),
+  join(root, "packages/store/generated/database.tar.gz"),
+];
+
+/** fs-native-extensions looks for its addon in its own package, which a bundle does not have. */
+const shippedLockAddon = {
+  name: "shipped-lock-addon",
+  setup(bundler) {
+    bundler.onLoad({ filter: /fs-native-extensions[\\/]binding\.js$/ }, () => ({
+      contents: `
+        const addon = ["file-lock", process.platform, process.arch].join("-") + ".node";
+        module.exports = require(require("node:path").join(__dirname, addon));`,
+    }));
+  },
+};
+
+function copyLockAddons(folder) {
+  const prebuilds = join(folderOf("fs-native-extensions", "apps/cli"), "prebuilds");
+  for (const platform of readdirSync(prebuilds)) {
+    const addon = join(prebuilds, platform, "fs-native-extensions.node");
+    if (existsSync(addon)) cpSync(addon, join(folder, `file-lock-${platform}.node`));
+  }
+}
+
+async function bundleInto(folder) {
+  const { metafile } = await build({
+    ...nodeBundle,
+    entryPoints,
+    outdir: folder,
+    splitting: true,
+    chunkNames: "chunk-[hash]",
+    metafile: true,
+    plugins: [shippedLockAddon],
+  });
+  chmodSync(join(folder, "cli.js"), 0o755);
+  for (const asset of assets) cpSync(asset, join(folder, basename(asset)));
+  copyLockAddons(folder);
+  writeFileSync(join(folder, "THIRD-PARTY-LICENSES.txt"), thirdPartyLicences(Object.keys(metafile.inputs)));
+}
+
+const target = resolve(root, process.argv[2] ?? process.env.HSTAR_DIST ?? "dist");
+if (!/^dist(-[\w.-]+)?$/.test(relative(root, target))) {
+  console.error(`The bundle replaces its folder, so that must be dist or dist-NAME in ${root}, not ${target}.`);
+  process.exit(2);
+}
+
+// Built aside and swapped in, so that nobody starts from half a bundle and a failed build keeps the last one.
+const fresh = join(root, `dist-new.${process.pid}`);
+const previous = join(root, `dist-old.${process.pid}`);
+try {
+  await bundleInto(fresh);
+  if (existsSync(target)) renameSync(target, previous);
+  renameSync(fresh, target);
+} catch (error) {
+  // esbuild has printed its own errors.
+  if (!error.errors) console.error(error.message);
+  process.exitCode = 1;
+} finally {
+  for (const folder of [fresh, previous]) rmSync(folder, { recursive: true, force: true });
+}

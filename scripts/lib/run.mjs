@@ -1,0 +1,14 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+
+export const root = join(import.meta.dirname, "..", "..");
+
+/** Runs a Node program in the root, and ends this process if it fails: the program has already said why. */
+export function runNode(args, options = {}) {
+  const { status, error } = spawnSync(process.execPath, args, { cwd: root, stdio: "inherit", ...options });
+  if (error) throw error;
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/** Installing and building report to stderr, so that stdout holds only what was asked for. */
+export const toStderr = ["ignore", 2, 2];

@@ -1,0 +1,37 @@
+import { defineConfig } from "vitest/config";
+
+const setupFiles = ["test/support/setup.ts"];
+
+export default defineConfig({
+  test: {
+    // Generous, as they are there to end a hang: a busy machine is several times slower than an idle one.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    projects: [
+      {
+        extends: true,
+        test: { name: "unit", include: ["{apps,packages}/**/*.test.ts", "test/structure/**/*.test.ts"] },
+      },
+      {
+        extends: true,
+        test: {
+          name: "system",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/install/**", "test/structure/**"],
+          globalSetup: ["test/support/global-setup.ts"],
+          setupFiles,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: "install",
+          include: ["test/install/**/*.test.ts"],
+          setupFiles,
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+        },
+      },
+    ],
+  },
+});
