@@ -1,0 +1,119 @@
+import type {
+  Column,
+  Json,
+  Manifest,
+  Measure,
+  ResolvedCell,
+  Scalar,
+  Scalars,
+  Target,
+  Values,
+  Variant,
+} from "@hstar/study";
+
+export interface Axis {
+  readonly name: string;
+  /** Null stands for an optional parameter that is left out. */
+  readonly values: readonly Json[];
+  /** What tables show. */
+  readonly labels: readonly Scalar[];
+  readonly form: "list" | "range" | "named";
+  /** Where each value stood before duplicates were dropped. */
+  readonly origins: readonly number[];
+}
+
+export interface Optimize {
+  readonly over: string;
+  /** The axis or option that carries `over`: N, say, where `over` is h. */
+  readonly axis: string;
+  /** Names of axes and options. */
+  readonly tune: readonly string[];
+  readonly by: Measure;
+}
+
+/** A sweep file, checked against its study's manifest, with its ranges expanded. Plain data. */
+export interface Design {
+  readonly name: string | null;
+  readonly manifest: Manifest;
+  readonly seed: number;
+  readonly replications: number;
+  /** The fixed parameters, defaults filled in. */
+  readonly parameters: Values;
+  /** In the file's order. */
+  readonly axes: readonly Axis[];
+  /** Positions in `axes`. Zipped axes share a dimension, and the last dimension varies fastest. */
+  readonly dimensions: readonly (readonly number[])[];
+  /** 1 at the index of each excluded cell; null if the file excludes nothing. */
+  readonly excluded: Uint8Array | null;
+  readonly variants: readonly Variant[];
+  /** What tables show of each variant: `estimator` and every one of `optionColumns`. */
+  readonly variantLabels: readonly Scalars[];
+  /** Each variant's entry in the file's `estimators`. */
+  readonly variantOrigins: readonly number[];
+  /** The options that take more than one value among the variants that have them. */
+  readonly variedOptions: readonly string[];
+  readonly parameterColumns: readonly Column[];
+  readonly optionColumns: readonly Column[];
+  /** The file's own. */
+  readonly targets: readonly Target[] | null;
+  readonly targetNames: readonly string[];
+  /** A position in `variants`. */
+  readonly baseline: number | null;
+  readonly optimize: Optimize | null;
+  /** Ascending. */
+  readonly quantiles: readonly number[];
+  /** Before `exclude`. */
+  readonly cellCount: number;
+  /** Variants times `targetNames`. */
+  readonly rowsPerCell: number;
+  readonly notes: readonly string[];
+}
+
+export interface CellRow {
+  /** index * rowsPerCell + variant * targetNames.length + the position of the target's name in `targetNames`. */
+  readonly ordinal: number;
+  /** A position in the design's `variants`. */
+  readonly variant: number;
+  /** A position in the cell's `targets`. */
+  readonly target: number;
+  /** A position in the cell's `parts`. */
+  readonly part: number;
+  readonly status: string;
+  readonly note: string | null;
+}
+
+export interface Cell {
+  readonly index: number;
+  /** As the study was given them. */
+  readonly parameters: Values;
+  /** What tables show of the cell: `study`, `seed` and every one of the design's `parameterColumns`. */
+  readonly identity: Scalars;
+  readonly targets: readonly Target[];
+  readonly parts: readonly ResolvedCell[];
+  /** By ordinal. */
+  readonly rows: readonly CellRow[];
+}
+
+export interface Unrunnable {
+  readonly status: string;
+  /** The cells in which at least one variant has this status. */
+  readonly cells: number;
+  /** That of the first such cell. */
+  readonly note: string;
+}
+
+export interface Plan {
+  /** After `exclude`. */
+  readonly cells: number;
+  readonly rows: number;
+  readonly unrunnable: readonly Unrunnable[];
+  /** The cells in which some variant can run, times the replications of one. */
+  readonly replications: number;
+  readonly estimates: number;
+  readonly cpuSeconds: number;
+  readonly storageBytes: number;
+  /** False if all but `cells` was scaled up from a sample of the grid. */
+  readonly exact: boolean;
+  /** The design's, then the plan's own. */
+  readonly notes: readonly string[];
+}
