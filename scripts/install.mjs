@@ -1,3 +1,3 @@
 import { install } from "./lib/install.mjs";
 
-install();
+install({ testTools: true });

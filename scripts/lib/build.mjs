@@ -3,7 +3,7 @@ import { runNode, toStderr } from "./run.mjs";
 
 /** Runs a task of turbo.json: "build" for the generated sources alone, "bundle" for the whole application. */
 export function build(task) {
-  install();
+  install({ testTools: false });
   runNode(["node_modules/turbo/bin/turbo", "run", task, "--output-logs=errors-only"], {
     stdio: toStderr,
     env: { ...process.env, TURBO_TELEMETRY_DISABLED: "1" },

@@ -2,28 +2,42 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root, runNode, toStderr } from "./run.mjs";
 
+const INSTALLED = "node_modules/.package-lock.json";
+
 function packagesOf(lockfile) {
-  const path = join(root, lockfile);
-  return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")).packages : undefined;
+  return JSON.parse(readFileSync(join(root, lockfile), "utf8")).packages;
 }
 
-/** Installs what the lockfile lists, unless it is all there. */
-export function install() {
-  const installed = packagesOf("node_modules/.package-lock.json");
-  const isCurrent = ([path, { version, optional }]) =>
-    !path.includes("node_modules/") || optional || (installed?.[path] && installed[path].version === version);
-  if (Object.entries(packagesOf("package-lock.json")).every(isCurrent)) return;
+/** Whether what is installed is at its locked version, and includes all that the workspaces (and the root) name. */
+function isCurrent(testTools) {
+  const [locked, installed] = [packagesOf("package-lock.json"), packagesOf(INSTALLED)];
+  const folders = Object.keys(locked).filter((path) => !path.includes("node_modules/") && (testTools || path !== ""));
+  const hasDependencies = (folder) =>
+    Object.keys({ ...locked[folder].dependencies, ...locked[folder].devDependencies }).every(
+      (name) => installed[`node_modules/${name}`] ?? installed[`${folder}/node_modules/${name}`],
+    );
+  const isAsLocked = ([path, { version }]) => !locked[path] || locked[path].version === version;
+  return folders.every(hasDependencies) && Object.entries(installed).every(isAsLocked);
+}
+
+/** Installs whatever is missing or stale. Leaving out the root's test tools saves a first start a third of the time. */
+export function install({ testTools }) {
+  const isFresh = !existsSync(join(root, INSTALLED));
+  if (!isFresh && isCurrent(testTools)) return;
 
   if (!process.env.npm_execpath) {
     console.error("Dependencies are missing. Run this through npm (npm start, npm test), which installs them.");
     process.exit(1);
   }
   console.error("Installing dependencies...");
-  const command = installed ? ["install", "--no-save"] : ["ci"];
-  // The npm that started us passes its settings down: --global, --omit=dev and --dry-run must not reach this one.
-  const here = ["--global=false", "--location=project", "--prefix", root, "--install-links=false"];
-  const everything = ["--include=dev", "--include=optional", "--dry-run=false"];
-  // No dependency needs its install script, and Prisma's would download an engine.
-  const quickly = ["--ignore-scripts", "--prefer-offline", "--loglevel=error"];
-  runNode([process.env.npm_execpath, ...command, ...here, ...everything, ...quickly], { stdio: toStderr });
+  const args = [
+    ...(isFresh ? ["ci"] : ["install", "--no-save"]),
+    ...(testTools ? [] : ["--workspaces", "--include-workspace-root=false"]),
+    // The npm that started us passes its settings down: --global, --omit=dev and --dry-run must not reach this one.
+    ...["--global=false", "--location=project", "--prefix", root, "--install-links=false"],
+    ...["--include=dev", "--include=optional", "--dry-run=false"],
+    // No dependency needs its install script, and Prisma's would download an engine.
+    ...["--ignore-scripts", "--prefer-offline", "--loglevel=error"],
+  ];
+  runNode([process.env.npm_execpath, ...args], { stdio: toStderr });
 }

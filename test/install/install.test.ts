@@ -1,0 +1,80 @@
+import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { beforeAll, expect, test } from "vitest";
+import { openScope } from "../support/cleanup.ts";
+import { cleanEnvironment } from "../support/cli.ts";
+import { root, tempFolder } from "../support/folders.ts";
+import { runProcess } from "../support/processes.ts";
+
+// The user's registry and proxy settings stay. What `npm run` adds about this checkout, and its PATH entries, go.
+const env = {
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !/^(HSTAR_|INIT_CWD$|NODE_ENV$|npm_(?!config_(registry|cache)))/.test(name),
+    ),
+  ),
+  PATH: process.env.PATH.split(":")
+    .filter((folder) => !folder.endsWith("node_modules/.bin"))
+    .join(":"),
+};
+const npm = (cwd, ...args) => runProcess("npm", [...args, "--prefer-offline", "--no-audit", "--no-fund"], { cwd, env });
+const git = (cwd, ...args) => runProcess("git", args, { cwd, env });
+
+/** A repository of the working tree as it is now, so that changes not yet committed are tested too. */
+async function snapshot() {
+  const repository = tempFolder();
+  const files = await git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard");
+  for (const file of files.split("\0").filter((file) => file && existsSync(join(root, file)))) {
+    cpSync(join(root, file), join(repository, file));
+  }
+  await git(repository, "init");
+  await git(repository, "add", "--all");
+  const settings = ["user.name=test", "user.email=test@example.invalid", "commit.gpgsign=false"];
+  await git(repository, ...settings.flatMap((setting) => ["-c", setting]), "commit", "--message", "Snapshot");
+  return repository;
+}
+
+/** Packs a fresh clone, which is gone before the tarball is installed: nothing can lean on its files. */
+async function pack(repository) {
+  const destination = tempFolder();
+  const finish = openScope();
+  const clone = tempFolder();
+  await git(clone, "clone", repository, ".");
+  const output = await npm(clone, "pack", "--pack-destination", destination);
+  await finish();
+  return join(destination, output.trim().split("\n").at(-1));
+}
+
+async function installLocally(source) {
+  const project = tempFolder();
+  writeFileSync(join(project, "package.json"), "{}");
+  await npm(project, "install", source);
+  return join(project, "node_modules/.bin/hstar");
+}
+
+async function installGlobally(source) {
+  const prefix = tempFolder();
+  mkdirSync(join(prefix, "lib"));
+  await npm(tempFolder(), "install", "--global", "--prefix", prefix, source);
+  return join(prefix, "bin/hstar");
+}
+
+const sources = {};
+beforeAll(async () => {
+  const repository = await snapshot();
+  sources.git = `git+${pathToFileURL(repository)}`;
+  sources.tarball = await pack(repository);
+});
+
+test.each([
+  ["tarball", "locally", installLocally],
+  ["tarball", "globally", installGlobally],
+  ["git", "locally", installLocally],
+  ["git", "globally", installGlobally],
+])("installed from %s %s, hstar runs an example", async (source, _scope, install) => {
+  const hstar = await install(sources[source]);
+  const args = ["run", "example:budget", "--replications", "50"];
+  const table = await runProcess(hstar, args, { cwd: tempFolder(), env: cleanEnvironment() });
+  expect(table).toMatch(/lstd.*\b0\.25\b/);
+});
