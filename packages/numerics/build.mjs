@@ -4,7 +4,8 @@ import { join } from "node:path";
 import asc from "assemblyscript/asc";
 
 const root = import.meta.dirname;
-const flags = "--runtime stub --enable simd -O3 --noAssert --uncheckedBehavior always --use abort=".split(" ");
+// Warning 112 is about handing vectors to JavaScript, but it also fires on exports between the kernels' own files.
+const flags = "--runtime stub --enable simd -O3 --noAssert --use abort= --disableWarning 112".split(" ");
 
 let binary;
 const { error } = await asc.main(["assembly/index.ts", "--baseDir", root, "--outFile", "kernels.wasm", ...flags], {

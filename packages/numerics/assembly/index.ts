@@ -1,1 +1,5 @@
+export { advanceAutoregression, autoregressionSums, startAutoregression } from "./autoregression";
 export { exp, expm1, log, log1p, pow } from "./elementary";
+export { philox } from "./philox";
+export { fillBits, fillUniform, scratchDraws, scratchStream } from "./stream";
+export { fillNormal } from "./ziggurat";

@@ -1,3 +1,6 @@
+export { type Autoregression, type AutoregressionSums, simulateAutoregression } from "./autoregression.ts";
 export { canonicalJson } from "./canonical-json.ts";
 export { exp, expm1, log, log1p, pow } from "./elementary.ts";
 export { normalCdf, normalQuantile } from "./normal.ts";
+export { Random } from "./random.ts";
+export { type StreamKey, streamKey } from "./stream-key.ts";

@@ -1,17 +1,36 @@
 import { WASM_BASE64 } from "../generated/wasm.ts";
 
-/** The exports of assembly/index.ts. */
+/** The most draws that one call makes; `BLOCK` in assembly/stream.ts. */
+export const BLOCK = 512;
+
+/** The exports of assembly/index.ts. Addresses are in bytes. */
 interface Wasm {
+  readonly memory: WebAssembly.Memory;
+
   exp(x: number): number;
   expm1(x: number): number;
   log(x: number): number;
   log1p(x: number): number;
   pow(x: number, y: number): number;
+
+  philox(out: number, c0: number, c1: number, c2: number, c3: number, k0: number, k1: number): void;
+  scratchStream(): number;
+  scratchDraws(): number;
+  fillBits(stream: number, out: number, count: number): void;
+  fillUniform(stream: number, out: number, count: number): void;
+  fillNormal(stream: number, out: number, count: number): void;
+
+  autoregressionSums(): number;
+  startAutoregression(k0: number, k1: number, k2: number, k3: number, first: number): void;
+  advanceAutoregression(lanes: number, count: number, steps: number, decay: number, discount: number): void;
 }
 
 let instance: Wasm | undefined;
 
-/** This thread's instance, made on first use so that importing the package costs nothing. */
+/**
+ * This thread's instance, made on first use so that importing the package costs nothing.
+ * Its memory never grows, so a view of it may be kept.
+ */
 export function wasm(): Wasm {
   instance ??= instantiate();
   return instance;

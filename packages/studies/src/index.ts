@@ -1,0 +1,1 @@
+export { lq } from "./lq/study.ts";

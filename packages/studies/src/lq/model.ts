@@ -1,0 +1,53 @@
+import { exp, expm1, log } from "@hstar/numerics";
+
+/** dx = a·x·dt + σ·dw from x = 0, with reward rate −x² discounted by γ^time. */
+export interface System {
+  readonly a: number;
+  readonly sigma: number;
+  /** ln γ */
+  readonly L: number;
+  /** 2a + L */
+  readonly kappa: number;
+  /** The feature is φ(x) = x² + c, and the model of the value θ·φ(x). */
+  readonly c: number;
+  /** The stationary variance. */
+  readonly s: number;
+  readonly thetaStar: number;
+  /** The value at x = 0: the target. */
+  readonly V: number;
+}
+
+/** M trajectories of N states, h apart, sampled exactly: xₖ₊₁ = √ρ·xₖ + √ν·ξₖ. Theory takes real N and M. */
+export interface Design {
+  readonly system: System;
+  readonly h: number;
+  readonly N: number;
+  readonly M: number;
+  /** γʰ */
+  readonly g: number;
+  /** exp(2ah) */
+  readonly rho: number;
+  /** s·(1 − ρ) */
+  readonly nu: number;
+}
+
+export function systemOf({ a, sigma, gamma }: Readonly<Record<"a" | "sigma" | "gamma", number>>): System {
+  const L = log(gamma);
+  const kappa = 2 * a + L;
+  const c = -(sigma * sigma) / L;
+  return { a, sigma, L, kappa, c, s: (sigma * sigma) / (-2 * a), thetaStar: 1 / kappa, V: c / kappa };
+}
+
+export function designOf(system: System, { T, N, M }: Readonly<Record<"T" | "N" | "M", number>>): Design {
+  const { a, sigma, L } = system;
+  const h = T / N;
+  const rate = 2 * a * h;
+  // Not s·(1 − ρ) as written: s overflows as a nears 0, while ν tends to σ²h.
+  const nu = sigma * sigma * h * (rate === 0 ? 1 : expm1(rate) / rate);
+  return { system, h, N, M, g: exp(L * h), rho: exp(rate), nu };
+}
+
+/** Theory multiplies up to eight of these scales together. Within this range no such product leaves the doubles. */
+export function hasSafeScales({ system: { c, s }, h, N, nu }: Design): boolean {
+  return Math.min(c, h, nu) > 1e-30 && Math.max(c, h, N, Math.min(s, N * nu)) < 1e30 && s < 1e60;
+}

@@ -1,0 +1,86 @@
+// The exact means and variances of A and b, at a cost that does not depend on N.
+//
+// With q = x², a step gives q′ = ρq + ν + m, where m has mean 0 and variance 4ρνq + 2ν². So u, v and any blend of the
+// two are (q + c)·(αq + β + G·m), and since xₖ is normal their moments are polynomials in vₖ = Var xₖ.
+import { expm1 } from "@hstar/numerics";
+import type { Design } from "./model.ts";
+import { type VarianceSums, varianceSums } from "./variance-sums.ts";
+
+export interface Moments {
+  /** E[b] */
+  readonly I1: number;
+  /** E[A]; always negative. */
+  readonly I2: number;
+  /** I1 + θ*·I2, found directly: for small h the two terms all but cancel. */
+  readonly residual: number;
+  /** Var(db·b + dA·A) for one trajectory; NaN where it cannot be trusted. */
+  variance(db: number, dA: number): number;
+}
+
+interface Blend {
+  readonly alpha: number;
+  readonly beta: number;
+  readonly G: number;
+}
+
+export function momentsOf(design: Design): Moments {
+  const { system, h, N, g, nu } = design;
+  const { a, sigma, L, kappa, c } = system;
+  const n = N - 1;
+  const sums = varianceSums(design);
+  const mean = (alpha: number, beta: number): number =>
+    (3 * alpha * sums.single[2] + (alpha * c + beta) * sums.single[1]) / n + beta * c;
+
+  // For u, α = gρ − 1 and β = gν + c·(g − 1), whose terms of first order in h cancel. For v, α = −h alone.
+  const alpha = expm1(kappa * h);
+  const beta = L * h > -1 ? sigma * sigma * h * g * (excess(2 * a * h) - excess(-L * h)) : g * nu + c * (g - 1);
+  return {
+    I1: mean(-h, 0),
+    I2: mean(alpha, beta),
+    residual: mean(h * excess(kappa * h), beta / kappa),
+    variance: (db, dA) => {
+      // The variance is quadratic in the weights; taking their size out keeps the products in range.
+      const size = Math.max(Math.abs(db), Math.abs(dA));
+      if (size === 0) return 0;
+      const weight = dA / size;
+      const blend = { alpha: weight * alpha - (db / size) * h, beta: weight * beta, G: weight * g };
+      return size * (size * (varianceOfSum(design, sums, blend) / (n * n)));
+    },
+  };
+}
+
+/** (eˣ − 1)/x − 1, accurate for small x. */
+function excess(x: number): number {
+  if (Math.abs(x) > 0.1) return expm1(x) / x - 1;
+  let sum = 0;
+  for (let k = 11; k >= 2; k--) sum = (x / k) * (1 + sum);
+  return sum;
+}
+
+/**
+ * Var Σ fₖ = Σ Var fₖ + 2·Σ Cov(fₖ, fₖ₊₁₊d), where f = P(q) + G·(q + c)·m and P(q) = P₂q² + P₁q + P₀.
+ * Given q′, the later f has mean P₂ρ²ᵈ·q′² + (P₁ + 6·P₂·v_d)·ρᵈ·q′ plus a constant.
+ */
+function varianceOfSum({ system: { c }, rho, nu }: Design, sums: VarianceSums, { alpha, beta, G }: Blend): number {
+  const P2 = alpha;
+  const P1 = alpha * c + beta;
+  const { single, lagged, laggedTwice, regrown } = sums;
+
+  // Each takes sums of the powers of v, and gives that sum of an expectation; E qᵐ = (2m − 1)!!·vᵐ.
+  const covPq = (v: readonly number[]): number => 12 * P2 * v[3] + 2 * P1 * v[2];
+  const covPq2 = (v: readonly number[]): number => 96 * P2 * v[4] + 12 * P1 * v[3];
+  const phi = (v: readonly number[]): number => v[1] + c * v[0];
+  const phiQ = (v: readonly number[]): number => 3 * v[2] + c * v[1];
+  const phiQ2 = (v: readonly number[]): number => 15 * v[3] + 3 * c * v[2];
+  const phiM2 = (v: readonly number[]): number => nu * (4 * rho * phiQ(v) + 2 * nu * phi(v));
+  const covNext = (v: readonly number[]): number => rho * covPq(v) + G * phiM2(v);
+  const covNext2 = (v: readonly number[]): number =>
+    rho * (rho * covPq2(v) + 6 * nu * covPq(v)) +
+    G * nu * (8 * rho * rho * phiQ2(v) + nu * (36 * rho * phiQ(v) + 12 * nu * phi(v)));
+
+  const phi2M2 = nu * (4 * rho * phiQ2(single) + 2 * nu * phiQ(single)) + c * phiM2(single);
+  const own = P2 * covPq2(single) + P1 * covPq(single) + G * G * phi2M2;
+  const total = own + 2 * (P2 * (covNext2(laggedTwice) + 6 * covNext(regrown)) + P1 * covNext(lagged));
+  // The pairs can cancel nearly all of `own`; and between N = 2 and 3, where no data set exists, either can be negative.
+  return total >= 1e-9 * Math.abs(own) ? total : Number.NaN;
+}
