@@ -1,0 +1,76 @@
+import stringWidth from "string-width";
+import { expect, test } from "vitest";
+import { formatTable } from "./format-table.ts";
+import { LAYOUT, render, row, tableOf } from "./testing/tables.ts";
+
+const winner = (changes) =>
+  row({ ties: [], edge: null, pBest: 0.987, bracketLow: 0.125, bracketHigh: 0.5, theoryOptimum: 0.2312, ...changes });
+const optimum = tableOf([
+  winner({}),
+  winner({ B: 16384, estimator: "mean-path-td", alpha: 0.1, h: 2, N: 4, edge: "upper", bracketHigh: null }),
+  winner({ B: 16384, estimator: "monte-carlo", h: 0.0625, N: 128, ties: [0.03125], mse: 4.81e-5, mseSe: 1.5e-6 }),
+]);
+const widest = (text) => Math.max(...text.split("\n").map((line) => stringWidth(line)));
+
+test("the h* table shows h*, MSE with its error, ties and theory in 80 columns", async () => {
+  expect(await render("table", optimum, { table: "optimum" })).toMatchInlineSnapshot(`
+    "study = lq, seed = 1, a = -8, gamma = 0.9, alpha = 0.1, target = value,
+    replications = 2000
+
+                                                  theory                      theory
+        B  estimator         h*  edge   ties          h*               MSE       MSE
+    ─────  ────────────  ──────  ─────  ───────  ───────  ────────────────  ────────
+     4096  lstd          0.25           none       0.231  1.90e-4 ± 6e-6     1.89e-4
+    16384  mean-path-td  2       upper  none       0.231  1.90e-4 ± 6e-6     1.89e-4
+    16384  monte-carlo   0.0625         0.03125    0.231  4.81e-5 ± 1.5e-6   1.89e-4
+    "
+  `);
+});
+
+test("columns are dropped as the terminal narrows, and h* and the MSE stay", async () => {
+  expect(await render("table", optimum, { table: "optimum", width: 120 })).toMatch(/bracket +pBest/);
+  for (let width = 44; width <= 120; width++) {
+    const text = await render("table", optimum, { table: "optimum", width });
+    expect(widest(text)).toBeLessThanOrEqual(width);
+    expect(text).toMatch(/0\.0625.*4\.81e-5 ± 1\.5e-6/);
+  }
+});
+
+test("status and trouble appear only when there is any", async () => {
+  const quiet = await render("table", tableOf([row(), row({ B: 1024 })]));
+  expect(quiet).not.toMatch(/status|ok|diverged|undefined/);
+  const unrun = { status: "over_budget", replications: 0, mse: null, mseSe: null, theoryMse: null };
+  const rows = [row({ diverged: 3, mse: Infinity, mseSe: NaN }), row({ B: 16, ...unrun })];
+  const troubled = await render("table", tableOf(rows));
+  expect(troubled).toMatch(/replications = 2000[\s\S]*diverged\n.*\n4096 +Infinity +1\.89e-4 +3\n +16 +over_budget/);
+  expect(troubled).not.toContain("undefined");
+});
+
+test("a sweep of theory alone shows its theory", async () => {
+  const table = tableOf([row({ mse: null, mseSe: null, replications: 0 })]);
+  const text = await render("table", table, { layout: { ...LAYOUT, simulated: false } });
+  expect(text).toMatch(/theory MSE\n─+\n +1\.89e-4\n$/);
+});
+
+test("users' text cannot move the cursor or overflow the line", async () => {
+  const rows = [
+    row({ study: "\u001b[2J", target: "a\nb\u202e" }),
+    row({ study: "\u001b[2J", target: "値".repeat(90) }),
+  ];
+  const text = await render("table", tableOf(rows));
+  expect(text).toContain("study = \\u001b[2J");
+  expect(text).toContain("a\\u000ab\\u202e");
+  expect(widest(text)).toBeLessThanOrEqual(80);
+});
+
+test.each(["table", "json", "csv"])("%s starts to print an endless table", async (format) => {
+  let pagesRead = 0;
+  function* pages() {
+    for (; ; pagesRead++) yield Array.from({ length: 500 }, (_, replication) => ({ replication, estimate: 0.5 }));
+  }
+  const table = { columns: tableOf([{ replication: 0, estimate: 0 }]).columns, pages: pages() };
+  for await (const chunk of formatTable(format, table, { table: "replications", layout: LAYOUT })) {
+    if (chunk.includes("499")) break;
+  }
+  expect(pagesRead).toBeLessThan(3);
+});

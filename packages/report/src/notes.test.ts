@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { TableNotes } from "./notes.ts";
+import { render, row, tableOf } from "./testing/tables.ts";
+
+async function notesOn(rows) {
+  const notes = new TableNotes();
+  await render("csv", notes.observe(tableOf(rows)));
+  return notes.list();
+}
+
+test("each status is noted once, with its count and its first note", async () => {
+  const rows = [
+    row({ status: "over_budget", note: "Raise B." }),
+    row({ status: "pending" }),
+    row({ status: "over_budget", note: "Raise B more." }),
+  ];
+  expect(await notesOn(rows)).toEqual(["over_budget: 2 rows. The first: Raise B.", "pending: 1 row."]);
+});
+
+test("a dominant replication is a warning only from 100 replications on", async () => {
+  expect(await notesOn([row({ largestShare: 0.9, replications: 99 }), row({ largestShare: 0.2 })])).toEqual([]);
+  expect(await notesOn([row({ largestShare: 0.21, replications: 100 })])).toEqual([
+    expect.stringContaining("largestShare"),
+  ]);
+});
+
+test("trouble and edges are explained", async () => {
+  expect(await notesOn([row({ diverged: 2, edge: "upper" })])).toEqual([
+    expect.stringContaining("diverged"),
+    expect.stringContaining("may lie beyond"),
+  ]);
+});

@@ -1,0 +1,71 @@
+import type { Row } from "@hstar/client";
+import { notationFor, type Rounded, roundToDigits, roundToError, settingWriter } from "./rounding.ts";
+import { numberIn, valueIn } from "./rows.ts";
+
+/** What a reader sees in one place of a table. Text is as the user wrote it: each format escapes it in its own way. */
+export type Entry =
+  | null
+  | { readonly kind: "text"; readonly text: string }
+  | { readonly kind: "number"; readonly text: string }
+  | ({ readonly kind: "measure" } & Rounded);
+
+/** How much a column matters. Where space is short the lowest ranks go first; an essential column never goes. */
+export const Rank = { extra: 0, main: 10, essential: 20 } as const;
+
+export interface ShownColumn {
+  readonly title: string;
+  readonly rank: number;
+  /** One for each row. */
+  readonly entries: readonly Entry[];
+}
+
+const MOST_LISTED = 6;
+
+export function textEntry(text: string | null): Entry {
+  return text === null ? null : { kind: "text", text };
+}
+
+/** A parameter, option, label or count, or a list of them. */
+export function settingEntries(rows: readonly Row[], name: string): Entry[] {
+  const values = rows.map((row) => valueIn(row, name));
+  const write = settingWriter(values.flat().filter((value) => typeof value === "number"));
+  return values.map((value) => {
+    if (typeof value === "number") return { kind: "number", text: write(value) };
+    if (value === null || typeof value !== "object") return textEntry(value === null ? null : String(value));
+    const items = value.map((item) => (typeof item === "number" ? write(item) : String(item)));
+    if (items.length === 0) return textEntry("none");
+    if (items.length <= MOST_LISTED) return textEntry(items.join(", "));
+    return textEntry(`${items.length} from ${items[0]} to ${items.at(-1)}`);
+  });
+}
+
+export function numberEntries(rows: readonly Row[], name: string, digits: number): Entry[] {
+  const values = rows.map((row) => numberIn(row, name));
+  const notation = notationFor(values);
+  return values.map((value) =>
+    value === null ? null : { kind: "number", text: roundToDigits(value, digits, notation) },
+  );
+}
+
+/** For numbers of order one, such as a chance or a slope. */
+export function twoDecimalEntries(rows: readonly Row[], name: string): Entry[] {
+  return rows.map((row) => {
+    const value = numberIn(row, name);
+    return value === null ? null : { kind: "number", text: (Math.abs(value) < 0.005 ? 0 : value).toFixed(2) };
+  });
+}
+
+/** A measure with its standard error, which is the column of the same name ending in `Se`. */
+export function measureEntries(rows: readonly Row[], name: string): Entry[] {
+  const notation = notationFor(rows.map((row) => numberIn(row, name)));
+  return rows.map((row) => {
+    const value = numberIn(row, name);
+    return value === null ? null : { kind: "measure", ...roundToError(value, numberIn(row, `${name}Se`), notation) };
+  });
+}
+
+/** Two columns as the ends of one range. An end that is null is left open. */
+export function rangeEntries(low: readonly Entry[], high: readonly Entry[]): Entry[] {
+  const textOf = (entry: Entry): string => (entry === null || entry.kind === "measure" ? "" : entry.text);
+  return low.map((from, i) => (from || high[i] ? textEntry(`${textOf(from)}..${textOf(high[i])}`) : null));
+}

@@ -1,0 +1,116 @@
+import { type Entry, Rank, type ShownColumn } from "./shown.ts";
+import { printable, widthOf, wrap } from "./text.ts";
+
+interface SizedColumn {
+  readonly title: string;
+  readonly rank: number;
+  readonly texts: readonly string[];
+  readonly alignRight: boolean;
+  /** With nothing wrapped. */
+  readonly natural: number;
+  /** With the title and text wrapped at spaces. Numbers are never broken. */
+  readonly wrapped: number;
+  /** With long words broken too. */
+  readonly broken: number;
+}
+
+const GAP = "  ";
+/** Words are kept whole up to the first width while any column can be dropped, and up to the second always. */
+const LONG_WORD = 24;
+const SHORT_WORD = 8;
+
+/** Lines of at most `width` columns, unless the essential numbers alone need more. */
+export function layOut(shown: readonly ShownColumn[], width: number): string[] {
+  const columns = keepThoseThatFit(shown.map(size), width);
+  if (columns.length === 0) return [];
+  const widths = shareOut(columns, width);
+  const pad = (text: string, c: number): string => {
+    const space = " ".repeat(Math.max(0, widths[c] - widthOf(text)));
+    return columns[c].alignRight ? space + text : text + space;
+  };
+  const linesOf = (texts: readonly string[], sitsOn: "top" | "bottom"): string[] => {
+    const stacks = texts.map((text, c) => wrap(text, widths[c]));
+    const height = widest(stacks.map((stack) => stack.length));
+    return Array.from({ length: height }, (_, line) =>
+      stacks
+        .map((stack, c) => pad(stack[sitsOn === "top" ? line : line - height + stack.length] ?? "", c))
+        .join(GAP)
+        .trimEnd(),
+    );
+  };
+  const titles = columns.map(({ title }) => title);
+  const rows = columns[0].texts.map((_, row) => columns.map(({ texts }) => texts[row]));
+  return [
+    ...linesOf(titles, "bottom"),
+    widths.map((each) => "─".repeat(each)).join(GAP),
+    ...rows.flatMap((texts) => linesOf(texts, "top")),
+  ];
+}
+
+function widest(widths: readonly number[]): number {
+  return widths.reduce((most, each) => Math.max(most, each), 0);
+}
+
+function total(widths: readonly number[]): number {
+  return widths.reduce((sum, each) => sum + each + GAP.length, -GAP.length);
+}
+
+/** A number in two parts, which meet at its decimal point or its ±. */
+function partsOf(entry: Entry): readonly [string, string] | null {
+  if (entry === null || entry.kind === "text") return null;
+  if (entry.kind === "measure") return [entry.value, entry.error === null ? "" : ` ± ${entry.error}`];
+  const point = entry.text.search(/[.e]|$/);
+  return [entry.text.slice(0, point), entry.text.slice(point)];
+}
+
+function size({ title: rawTitle, rank, entries }: ShownColumn): SizedColumn {
+  const title = printable(rawTitle);
+  const parts = entries.map(partsOf);
+  const left = widest(parts.map((part) => part?.[0].length ?? 0));
+  const right = widest(parts.map((part) => part?.[1].length ?? 0));
+  const texts = entries.map((entry, row) => {
+    const part = parts[row];
+    if (part) return part[0].padStart(left) + part[1].padEnd(right);
+    return entry?.kind === "text" ? printable(entry.text) : "";
+  });
+  const words = [title, ...texts.filter((_, row) => !parts[row])].flatMap((text) => text.split(" "));
+  const longestWord = widest(words.map(widthOf));
+  return {
+    title,
+    rank,
+    texts,
+    alignRight: left > 0,
+    natural: widest([title, ...texts].map(widthOf)),
+    wrapped: Math.max(left + right, Math.min(longestWord, LONG_WORD)),
+    broken: Math.max(left + right, Math.min(longestWord, SHORT_WORD)),
+  };
+}
+
+/** Drops the least important first. An extra column is not worth wrapping the others for; a main one is. */
+function keepThoseThatFit(columns: readonly SizedColumn[], width: number): readonly SizedColumn[] {
+  let kept = columns;
+  for (const column of columns.toReversed().sort((a, b) => a.rank - b.rank)) {
+    const needed = total(kept.map((each) => (column.rank < Rank.main ? each.natural : each.wrapped)));
+    if (needed <= width || column.rank >= Rank.essential) break;
+    kept = kept.filter((each) => each !== column);
+  }
+  return kept;
+}
+
+/** Narrows the columns until they fit: titles first, since a title wraps once and text wraps on every row. */
+function shareOut(columns: readonly SizedColumn[], width: number): number[] {
+  const widths = columns.map(({ natural }) => Math.min(natural, Math.max(width, SHORT_WORD * 4)));
+  const stages = [
+    columns.map(({ texts, wrapped }) => Math.max(wrapped, widest(texts.map(widthOf)))),
+    columns.map(({ wrapped }) => wrapped),
+    columns.map(({ broken }) => broken),
+  ];
+  for (const least of stages) {
+    while (total(widths) > width) {
+      const slack = widths.map((each, c) => each - least[c]);
+      if (widest(slack) === 0) break;
+      widths[slack.indexOf(widest(slack))]--;
+    }
+  }
+  return widths;
+}
