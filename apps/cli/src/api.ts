@@ -1,0 +1,29 @@
+import type { HstarClient } from "@hstar/client";
+import { connect, type HostOptions } from "./host/index.ts";
+import { interruptibly } from "./interrupt.ts";
+
+export type { HostOptions };
+
+export interface Api {
+  readonly client: HstarClient;
+  readonly embedded: boolean;
+  /** Aborted by Ctrl-C. */
+  readonly signal: AbortSignal;
+}
+
+/** Connects, and closes again however the work ends. */
+export function withApi<T>(
+  options: HostOptions,
+  need: Parameters<typeof connect>[1],
+  work: (api: Api) => Promise<T>,
+): Promise<T> {
+  return interruptibly(async (signal) => {
+    const host = await connect(options, need);
+    try {
+      signal.throwIfAborted();
+      return await work({ client: host.client, embedded: host.embedded, signal });
+    } finally {
+      await host.close();
+    }
+  });
+}

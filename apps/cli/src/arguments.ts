@@ -1,0 +1,28 @@
+import { InvalidArgumentError } from "commander";
+
+const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+/** Takes 1e4 as well as 10000. */
+export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    const value = Number(text);
+    if (DECIMAL.test(text) && Number.isInteger(value) && value >= min && value <= max) return value;
+    const range = max === Number.MAX_SAFE_INTEGER && !(value > max) ? `of ${min} or more` : `from ${min} to ${max}`;
+    throw new InvalidArgumentError(`Give a whole number ${range}.`);
+  };
+}
+
+export function seconds(text: string): number {
+  const value = Number(text);
+  if (DECIMAL.test(text) && value > 0 && Number.isFinite(value)) return value;
+  throw new InvalidArgumentError("Give a number of seconds above 0.");
+}
+
+export function httpAddress(text: string): string {
+  if (URL.canParse(text) && /^https?:\/\//i.test(text)) return text;
+  throw new InvalidArgumentError("Give an address such as http://127.0.0.1:7420.");
+}
+
+export function repeated(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, text];
+}

@@ -1,0 +1,60 @@
+import { isFinished, type SubmitOptions, type Sweep, type SweepSummary, type TableName } from "@hstar/client";
+import type { Format } from "@hstar/report";
+import { type Api, type HostOptions, withApi } from "../api.ts";
+import { closingLine, titleOf } from "../describe.ts";
+import type { ExitCode } from "../exit-code.ts";
+import { isAbandoned, noteDetached, reportEnd } from "../follow.ts";
+import { note } from "../output.ts";
+import { showProgress } from "../progress.ts";
+import { readSweepFile, submitFile } from "../sweep-file.ts";
+import { makeOutputFolder, printTable, writeTables } from "../tables.ts";
+
+interface RunOptions extends HostOptions, SubmitOptions {
+  readonly table?: TableName;
+  readonly format: Format;
+  readonly out?: string;
+}
+
+export async function run(path: string, options: RunOptions): Promise<ExitCode> {
+  const { table, format, out } = options;
+  const file = await readSweepFile(path);
+  if (out !== undefined) await makeOutputFolder(out);
+  return withApi(options, "compute", async (api) => {
+    const submitted = await submitFile(api.client, file, options);
+    note(`Sweep ${titleOf(submitted)}`);
+    try {
+      await showProgress(keepComputing(api, submitted.id));
+    } catch (error) {
+      if (api.signal.aborted) await leave(api, submitted);
+      throw error;
+    }
+    const sweep = await api.client.sweep(submitted.id);
+    const code = reportEnd(sweep);
+    if (sweep.state === "cancelled") return code;
+    // Files first: a reader that closes the pipe early ends the command.
+    if (out !== undefined) await writeTables(api, sweep, out);
+    if (format === "table") note("");
+    await printTable(api, sweep, table ?? (sweep.layout.optimize ? "optimum" : "results"), format);
+    return code;
+  });
+}
+
+/** A data folder's new owner computes only the sweeps that it is asked for, so ask whenever the owner changes. */
+async function* keepComputing({ client, signal }: Api, id: string): AsyncGenerator<SweepSummary> {
+  let asked = false;
+  const ask = async (sweep: SweepSummary): Promise<void> => {
+    asked = true;
+    if (!isFinished(sweep)) await client.resume(id);
+  };
+  for await (const sweep of client.watch(id, { signal, onReconnect: ask })) {
+    // The owner can also change during the submission, before there is a connection to lose.
+    if (!isAbandoned(sweep)) yield sweep;
+    else if (!asked) await ask(sweep);
+  }
+}
+
+async function leave({ client, embedded }: Api, sweep: Sweep): Promise<void> {
+  if (!embedded) return noteDetached(sweep);
+  note(closingLine(await client.cancel(sweep.id)));
+  note("What was computed is stored: the same command carries on from there.");
+}

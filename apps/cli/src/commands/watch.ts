@@ -1,0 +1,30 @@
+import { isFinished, type SweepSummary } from "@hstar/client";
+import { type Api, type HostOptions, withApi } from "../api.ts";
+import { titleOf } from "../describe.ts";
+import type { ExitCode } from "../exit-code.ts";
+import { isAbandoned, noteDetached, reportEnd } from "../follow.ts";
+import { note } from "../output.ts";
+import { showProgress } from "../progress.ts";
+
+export function watch(ref: string, options: HostOptions): Promise<ExitCode> {
+  return withApi(options, "read", async (api) => {
+    const sweep = await api.client.sweep(ref);
+    note(`Sweep ${titleOf(sweep)}`);
+    if (isFinished(sweep)) return reportEnd(sweep);
+    try {
+      await showProgress(whileComputed(api, sweep.id));
+    } catch (error) {
+      if (api.signal.aborted) noteDetached(sweep);
+      throw error;
+    }
+    return reportEnd(await api.client.sweep(sweep.id));
+  });
+}
+
+/** Watching starts no computing, so an abandoned sweep would be watched for ever. */
+async function* whileComputed({ client, embedded, signal }: Api, id: string): AsyncGenerator<SweepSummary> {
+  for await (const sweep of client.watch(id, { signal })) {
+    if (embedded && isAbandoned(sweep)) throw new Error(String(sweep.waitingFor));
+    yield sweep;
+  }
+}

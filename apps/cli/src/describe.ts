@@ -1,0 +1,57 @@
+import type { Failure, Progress, Sweep, SweepState, SweepSummary } from "@hstar/client";
+import { counted, grouped } from "@hstar/report";
+
+const MOST_FAILURES = 10;
+const STATES: Record<SweepState, string> = {
+  queued: "Queued",
+  running: "Running",
+  completed: "Completed",
+  completed_with_failures: "Completed with failures",
+  cancelled: "Cancelled",
+};
+
+export function duration(seconds: number): string {
+  if (seconds < 9.95) return `${seconds.toFixed(1)} s`;
+  if (seconds < 59.5) return `${Math.round(seconds)} s`;
+  const whole = Math.round(seconds);
+  if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
+  const minutes = Math.round(seconds / 60);
+  return `${grouped(Math.floor(minutes / 60))} h ${minutes % 60} min`;
+}
+
+export function fractionDone({ state, progress }: SweepSummary): number {
+  if (progress.total === 0) return state.startsWith("completed") ? 1 : 0;
+  return Math.min(1, (progress.computed + progress.reused) / progress.total);
+}
+
+export function percentDone(sweep: SweepSummary): string {
+  return `${Math.floor(100 * fractionDone(sweep))}%`;
+}
+
+export function titleOf({ id, name }: SweepSummary): string {
+  return name === null ? id : `${name} (${id})`;
+}
+
+export function workDone({ computed, reused }: Progress): string {
+  return `${counted(computed, "replication")} computed, ${grouped(reused)} reused`;
+}
+
+export function closingLine({ state, progress, provenance }: SweepSummary): string {
+  const { submittedAt, finishedAt } = provenance;
+  const seconds = finishedAt === null ? null : Math.max(0, Date.parse(finishedAt) - Date.parse(submittedAt)) / 1000;
+  const time = seconds === null ? "" : ` ${state === "cancelled" ? "after" : "in"} ${duration(seconds)}`;
+  return `${STATES[state]}${time}: ${workDone(progress)}.`;
+}
+
+export function failureLines({ failures, failedCells }: Sweep): string[] {
+  const lines = failures.slice(0, MOST_FAILURES).map(failureLine);
+  const others = Math.max(failedCells, failures.length) - lines.length;
+  return others > 0 ? [...lines, `${counted(others, "other cell")} failed; see \`hstar results\`.`] : lines;
+}
+
+function failureLine({ cell, parameters, replication, message }: Failure): string {
+  if (cell === null) return `The sweep failed: ${message}`;
+  const values = Object.entries(parameters).map(([name, value]) => `${name} = ${value}`);
+  const where = values.length > 0 ? ` (${values.join(", ")})` : "";
+  return `Cell ${cell}${where} failed${replication === null ? "" : ` at replication ${replication}`}: ${message}`;
+}

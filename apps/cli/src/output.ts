@@ -1,0 +1,40 @@
+import { printable, Rank, type ShownColumn, wrap } from "@hstar/report";
+
+const DEFAULT_WIDTH = 80;
+
+export function terminalWidth(): number {
+  const asked = Number(process.env.COLUMNS);
+  return process.stdout.columns || (asked >= 1 ? Math.floor(asked) : process.stderr.columns || DEFAULT_WIDTH);
+}
+
+/** Writes data to standard output and waits until it is taken, so that a slow reader slows the writer. */
+export function print(chunk: string | Uint8Array, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const abort = (): void => reject(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    process.stdout.write(chunk, (error) => {
+      signal?.removeEventListener("abort", abort);
+      if (error) reject(error);
+      else resolve();
+    });
+  });
+}
+
+export function printLines(lines: readonly string[]): Promise<void> {
+  return print(lines.map((line) => `${line}\n`).join(""));
+}
+
+export function printJson(value: unknown): Promise<void> {
+  return print(`${JSON.stringify(value, null, 2)}\n`);
+}
+
+/** Writes to standard error: wrapped on a terminal, and on one line elsewhere, for grep. */
+export function note(text: string): void {
+  const lines = wrap(printable(text), process.stderr.columns || Number.POSITIVE_INFINITY);
+  process.stderr.write(`${lines.join("\n")}\n`);
+}
+
+export function textColumn(title: string, texts: readonly string[], rank: number = Rank.essential): ShownColumn {
+  return { title, rank, entries: texts.map((text) => ({ kind: "text", text })) };
+}

@@ -1,0 +1,141 @@
+import { TABLE_NAMES } from "@hstar/client";
+import { FORMATS } from "@hstar/report/formats";
+import { Command, Option } from "commander";
+import { version } from "../../../package.json";
+import { httpAddress, repeated, seconds, wholeNumber } from "./arguments.ts";
+import type { ExitCode } from "./exit-code.ts";
+
+const FILE = "a sweep file in YAML or JSON, example:NAME, or - for standard input";
+const SWEEP = "an id, a unique prefix of one, a name, or latest";
+const TEXT_OR_JSON = ["table", "json"];
+const TABLE_COMMANDS = [
+  ["results", "print a row for each cell, variant and target"],
+  ["optimum", "print the h* table: the best row for each setting of the other axes"],
+  ["replications", "print every estimate"],
+] as const;
+
+const format = (choices: readonly string[]): Option =>
+  new Option("--format <format>", "how to print").choices(choices).default("table");
+const seed = (): Option => new Option("--seed <n>", "override the file's seed").argParser(wholeNumber(0));
+const replications = (): Option =>
+  new Option("--replications <n>", "override the file's replications; 0 for theory only").argParser(wholeNumber(0));
+const threads = (): Option =>
+  new Option("--threads <n>", "threads that compute (default: the CPUs available)").argParser(wholeNumber(1, 1024));
+const study = (): Option => new Option("--study <module>", "load a study of your own; repeatable").argParser(repeated);
+
+/** Each command imports its code only when it runs, so that `--help` is immediate. */
+export function createProgram(finish: (code: ExitCode) => void): Command {
+  const program = new Command("hstar")
+    .description("Simulation sweeps for TD and Monte Carlo value estimation: MSE tables, theory and h*.")
+    .version(version)
+    .option("--server <url>", "use this API, with the token in HSTAR_TOKEN (env: HSTAR_SERVER)", httpAddress)
+    .option("--data <dir>", "the data folder when there is no server (env: HSTAR_DATA, default: .hstar)")
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError("Add --help to see how it is used.")
+    .addHelpText("after", "\nTo begin:\n  hstar run example:budget")
+    .exitOverride();
+
+  program
+    .command("run")
+    .description("compute a sweep and print its table")
+    .argument("<file>", FILE)
+    .addOption(new Option("--table <table>", "what to print (default: optimum, if there is one)").choices(TABLE_NAMES))
+    .addOption(format(FORMATS))
+    .option("--out <dir>", "also write the tables there, as CSV and JSON")
+    .addOption(seed())
+    .addOption(replications())
+    .addOption(threads())
+    .addOption(study())
+    .action(async (file, _, command) => {
+      finish(await (await import("./commands/run.ts")).run(file, command.optsWithGlobals()));
+    });
+
+  program
+    .command("submit")
+    .description("hand a sweep to a running server and print its id")
+    .argument("<file>", FILE)
+    .addOption(format(TEXT_OR_JSON))
+    .addOption(seed())
+    .addOption(replications())
+    .action(async (file, _, command) => {
+      await (await import("./commands/submit.ts")).submit(file, command.optsWithGlobals());
+    });
+
+  program
+    .command("watch")
+    .description("show a sweep's progress until it finishes")
+    .argument("[sweep]", SWEEP, "latest")
+    .action(async (ref, _, command) => {
+      finish(await (await import("./commands/watch.ts")).watch(ref, command.optsWithGlobals()));
+    });
+
+  program
+    .command("status")
+    .description("print a sweep's state, progress and failures")
+    .argument("[sweep]", SWEEP, "latest")
+    .addOption(format(TEXT_OR_JSON))
+    .action(async (ref, _, command) => {
+      await (await import("./commands/status.ts")).status(ref, command.optsWithGlobals());
+    });
+
+  program
+    .command("list")
+    .description("list the sweeps, newest first")
+    .addOption(format(FORMATS))
+    .option("--limit <n>", "only the newest n", wholeNumber(1))
+    .action(async (_, command) => {
+      await (await import("./commands/list.ts")).list(command.optsWithGlobals());
+    });
+
+  for (const [name, description] of TABLE_COMMANDS) {
+    program
+      .command(name)
+      .description(description)
+      .argument("[sweep]", SWEEP, "latest")
+      .addOption(format(FORMATS))
+      .action(async (ref, _, command) => {
+        await (await import("./commands/table.ts")).table(name, ref, command.optsWithGlobals());
+      });
+  }
+
+  program
+    .command("serve")
+    .description("serve the API: a cluster's with DATABASE_URL and REDIS_URL, else embedded and computing too")
+    .option("--host <host>", "the address to listen on", "127.0.0.1")
+    .option("--port <port>", "the port to listen on; 0 picks a free one", wholeNumber(0, 65535), 7420)
+    .addOption(threads())
+    .addOption(study())
+    .action(async (_, command) => {
+      await (await import("./host/index.ts")).serve(command.optsWithGlobals());
+    });
+
+  program
+    .command("worker")
+    .description("compute for the cluster at DATABASE_URL and REDIS_URL")
+    .option("--idle-exit <seconds>", "exit after this long with nothing to do", seconds)
+    .addOption(threads())
+    .addOption(study())
+    .action(async (_, command) => {
+      await (await import("./host/index.ts")).work(command.optsWithGlobals());
+    });
+
+  program
+    .command("studies")
+    .description("show what can be swept: parameters, estimators and targets")
+    .argument("[name]", "only this study")
+    .addOption(format(TEXT_OR_JSON))
+    .addOption(study())
+    .action(async (name, _, command) => {
+      await (await import("./commands/studies.ts")).studies(name, command.optsWithGlobals());
+    });
+
+  program
+    .command("examples")
+    .description("list the shipped sweep files, or print one")
+    .argument("[name]", "the example to print")
+    .action(async (name) => {
+      await (await import("./commands/examples.ts")).examples(name);
+    });
+
+  return program;
+}
