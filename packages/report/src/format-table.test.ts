@@ -36,6 +36,13 @@ test("columns are dropped as the terminal narrows, and h* and the MSE stay", asy
   }
 });
 
+test("many ties are shown as their span and count", async () => {
+  const table = tableOf([winner({ ties: [1, 0.5] }), winner({ ties: [0.5, 0.125, 0.0625, 1 / 1024] })]);
+  expect(await render("table", table, { table: "optimum", width: 120 })).toMatch(
+    /0\.5, 1 .*\n.*0\.0009766 to 0\.5 \(4\)/,
+  );
+});
+
 test("status and trouble appear only when there is any", async () => {
   const quiet = await render("table", tableOf([row(), row({ B: 1024 })]));
   expect(quiet).not.toMatch(/status|ok|diverged|undefined/);

@@ -25,8 +25,9 @@ test("a dominant replication is a warning only from 100 replications on", async 
 });
 
 test("trouble and edges are explained", async () => {
-  expect(await notesOn([row({ diverged: 2, edge: "upper" })])).toEqual([
+  expect(await notesOn([row({ diverged: 2, edge: "upper", theoryEdge: "upper" })])).toEqual([
     expect.stringContaining("diverged"),
     expect.stringContaining("may lie beyond"),
+    expect.stringContaining("an end of its search"),
   ]);
 });

@@ -55,8 +55,8 @@ export function roundToError(value: number, error: number | null, notation: Nota
   return { value: roundToPlace(value, place, notation), error: roundToPlace(error, place, notation) };
 }
 
-/** Writes settings, such as an axis's values, as they were typed: to six digits, unless two would then read alike. */
-export function settingWriter(values: readonly number[]): (x: number) => string {
-  const short = (x: number): string => String(Number.isInteger(x) ? x : Number(x.toPrecision(SETTING_DIGITS)));
+/** Writes settings, such as an axis's values, as they were typed: to a few digits, unless two would then read alike. */
+export function settingWriter(values: readonly number[], digits = SETTING_DIGITS): (x: number) => string {
+  const short = (x: number): string => String(Number.isInteger(x) ? x : Number(x.toPrecision(digits)));
   return new Set(values.map(short)).size === new Set(values).size ? short : String;
 }

@@ -1,4 +1,5 @@
 import type { Row } from "@hstar/client";
+import type { Scalar } from "@hstar/study";
 import { notationFor, type Rounded, roundToDigits, roundToError, settingWriter } from "./rounding.ts";
 import { numberIn, valueIn } from "./rows.ts";
 
@@ -19,7 +20,8 @@ export interface ShownColumn {
   readonly entries: readonly Entry[];
 }
 
-const MOST_LISTED = 6;
+const MOST_LISTED = 3;
+const SPAN_DIGITS = 4;
 
 export function textEntry(text: string | null): Entry {
   return text === null ? null : { kind: "text", text };
@@ -31,12 +33,19 @@ export function settingEntries(rows: readonly Row[], name: string): Entry[] {
   const write = settingWriter(values.flat().filter((value) => typeof value === "number"));
   return values.map((value) => {
     if (typeof value === "number") return { kind: "number", text: write(value) };
-    if (value === null || typeof value !== "object") return textEntry(value === null ? null : String(value));
-    const items = value.map((item) => (typeof item === "number" ? write(item) : String(item)));
-    if (items.length === 0) return textEntry("none");
-    if (items.length <= MOST_LISTED) return textEntry(items.join(", "));
-    return textEntry(`${items.length} from ${items[0]} to ${items.at(-1)}`);
+    if (value === null) return null;
+    return textEntry(typeof value === "object" ? listText(value, write) : String(value));
   });
+}
+
+/** Numbers in rising order; many of them as their span and count. */
+function listText(items: readonly Scalar[], write: (x: number) => string): string {
+  if (items.length === 0) return "none";
+  const numbers = items.filter((item) => typeof item === "number").sort((a, b) => a - b);
+  if (numbers.length < items.length) return items.join(", ");
+  if (numbers.length <= MOST_LISTED) return numbers.map(write).join(", ");
+  const ends = [numbers[0], numbers[numbers.length - 1]];
+  return `${ends.map(settingWriter(numbers, SPAN_DIGITS)).join(" to ")} (${numbers.length})`;
 }
 
 export function numberEntries(rows: readonly Row[], name: string, digits: number): Entry[] {
