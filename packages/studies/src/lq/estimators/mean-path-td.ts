@@ -54,12 +54,12 @@ export const meanPathTd: Estimator = {
       const { I1, I2, residual, variance } = moments();
       const x = alpha * I2;
       const limit = -I1 / I2;
-      const db = growthMinusOne(x, updates) / I2;
-      const dA = limit * db + updates * alpha * growth(x, updates - 1) * (theta0 - limit);
-      return {
-        bias: c * (growth(x, updates) * (theta0 - thetaStar) + db * residual),
-        variance: variance(c * db, c * dA) / M,
-      };
+      const gap = theta0 - limit;
+      const moved = growthMinusOne(x, updates);
+      const error = Math.abs(moved) < 0.5 ? theta0 - thetaStar + moved * gap : growth(x, updates) * gap - residual / I2;
+      const db = moved / I2;
+      const dA = limit * db + updates * alpha * growth(x, updates - 1) * gap;
+      return { bias: c * error, variance: variance(c * db, c * dA) / M };
     },
   },
 };

@@ -1,0 +1,25 @@
+import { expect, test } from "vitest";
+import { simulateAutoregression } from "./autoregression.ts";
+import { Random } from "./random.ts";
+import { streamKey } from "./stream-key.ts";
+import { autoregressionTwin } from "./testing/autoregression-twin.ts";
+
+const key = streamKey(1, "study", {});
+
+test.each([
+  { steps: 1, trajectories: 1, decay: 0.5, discount: 0.9 },
+  { steps: 2, trajectories: 777, decay: 0, discount: 0 },
+  { steps: 255, trajectories: 9, decay: 0.99, discount: 0.999 },
+  { steps: 512, trajectories: 3, decay: 1, discount: 1 },
+  { steps: 9001, trajectories: 2, decay: 0.9, discount: 0.9 },
+])("the kernel equals its twin bit for bit, in every lane, on $trajectories × $steps steps", (process) => {
+  for (const count of [0, 1, 2, 3, 9]) {
+    const visited = [];
+    simulateAutoregression(process, { key, first: 11, count }, (sums, position) => visited.push([position, sums]));
+    const expected = Array.from({ length: count }, (_, position) => {
+      const random = new Random(key, 11 + position);
+      return [position, autoregressionTwin(process, () => random.normal())];
+    });
+    expect(visited).toEqual(expected);
+  }
+});
