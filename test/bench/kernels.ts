@@ -7,8 +7,8 @@ const PYTHON = process.env.PYTHON ?? "python3";
 const BASELINE = "test/bench/baselines/numpy_baseline.py";
 const B = 16384;
 const TURNS = 3;
-/** As many, and as long, as the baseline's. */
-const ROUNDS = 7;
+/** A round has as many transitions as one of the baseline, and a turn lasts about as long as one of its turns. */
+const ROUNDS = 50;
 const REPLICATIONS = 184;
 const GOAL = { N: 256, ratio: 6 };
 
