@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { root, runNode, toStderr } from "./run.mjs";
+import { root, runNode } from "./run.mjs";
 
 const INSTALLED = "node_modules/.package-lock.json";
 
@@ -39,5 +39,6 @@ export function install({ testTools }) {
     // No dependency needs its install script, and Prisma's would download an engine.
     ...["--ignore-scripts", "--prefer-offline", "--loglevel=error"],
   ];
-  runNode([process.env.npm_execpath, ...args], { stdio: toStderr });
+  // To stderr, so that stdout holds only what was asked for.
+  runNode([process.env.npm_execpath, ...args], { stdio: ["ignore", 2, 2] });
 }

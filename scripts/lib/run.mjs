@@ -9,6 +9,3 @@ export function runNode(args, options = {}) {
   if (error) throw error;
   if (status !== 0) process.exit(status ?? 1);
 }
-
-/** Installing and building report to stderr, so that stdout holds only what was asked for. */
-export const toStderr = ["ignore", 2, 2];
