@@ -1,0 +1,124 @@
+import {
+  HstarError,
+  isHstarError,
+  type Json,
+  type Resolution,
+  type ResolvedCell,
+  type Scalar,
+  type Scalars,
+  type Study,
+  type Values,
+} from "@hstar/study";
+import { formatCount, type Limits, overLimit } from "../limits.ts";
+import { own } from "../values.ts";
+import { positionsOf } from "./grid.ts";
+import type { Cell, CellRow, Design } from "./types.ts";
+
+/** The cell's labels on the axes. */
+export function cellLabels(design: Design, index: number): Scalars {
+  const positions = positionsOf(design, index);
+  const labels: Record<string, Scalar> = {};
+  for (const [a, axis] of design.axes.entries()) labels[axis.name] = axis.labels[positions[a]];
+  return labels;
+}
+
+export function cellParameters(design: Design, index: number): Values {
+  const positions = positionsOf(design, index);
+  // V8 is slow to add keys to an object that was made by spreading.
+  const parameters: Record<string, Json> = Object.assign({}, design.parameters);
+  for (const [a, { name, values }] of design.axes.entries()) {
+    const value = values[positions[a]];
+    if (value !== null || design.manifest.parameters[name].default === null) parameters[name] = value;
+  }
+  return parameters;
+}
+
+/** The study's view of a cell. Throws what the study throws, and if its answer does not cover the design. */
+export function askStudy(design: Design, study: Study, parameters: Values, limits: Limits): Resolution {
+  const { variants, targets, targetNames, manifest } = design;
+  const resolution = study.resolve({ parameters, variants, targets, simulated: design.replications > 0, limits });
+  const placed = new Uint8Array(variants.length);
+  for (const part of resolution.cells) for (const variant of part.variants) placed[variant]++;
+  const isComplete =
+    placed.every((times) => times === 1) &&
+    resolution.targets.length > 0 &&
+    resolution.targets.every(({ name }, t) => targetNames[t] === name || targetNames.includes(name));
+  if (isComplete) return resolution;
+  throw new HstarError({
+    code: "faulty_study",
+    message: `The study ${manifest.name} did not resolve this cell to its own targets, with each variant in one part.`,
+    remedy: "Mend the study's `resolve`.",
+  });
+}
+
+/** The limit that one replication of `part` would break, if any. */
+export function replicationRefusal(design: Design, part: ResolvedCell, limits: Limits): HstarError | null {
+  if (design.replications === 0 || part.status !== "ok") return null;
+  const remedy = "Use a smaller model or data set, or fewer variants and updates.";
+  if (part.seconds > limits.replicationSeconds) {
+    const found = `One replication would take an estimated ${formatCount(Math.ceil(part.seconds))} seconds`;
+    return overLimit("replicationSeconds", limits, { found, remedy });
+  }
+  if (part.bytes > limits.replicationBytes) {
+    const found = `One replication would need an estimated ${formatCount(Math.ceil(part.bytes))} bytes`;
+    return overLimit("replicationBytes", limits, { found, remedy });
+  }
+  return null;
+}
+
+/** Null for an excluded cell. One that a plan's sample missed, and would have refused, says so in its status. */
+export function resolveCell(design: Design, study: Study, index: number, limits: Limits): Cell | null {
+  if (design.excluded?.[index]) return null;
+  const parameters = cellParameters(design, index);
+  const { derived, targets, cells } = resolveLeniently(design, study, parameters, limits);
+  const parts = cells.map((part) => {
+    const refusal = replicationRefusal(design, part, limits);
+    return refusal ? { ...part, ...reasonOf(refusal) } : part;
+  });
+
+  const labels = cellLabels(design, index);
+  const identity: Record<string, Scalar> = { study: design.manifest.name, seed: design.seed };
+  for (const { name } of design.parameterColumns) {
+    // What the file gave wins over what is derived, so that a filter on a typed value finds its rows.
+    const given = own(labels, name) ?? own(parameters, name);
+    identity[name] = given === undefined || typeof given === "object" ? (own(derived, name) ?? null) : given;
+  }
+  return { index, parameters, identity, targets, parts, rows: rowsOf(design, { index, targets, parts }) };
+}
+
+function resolveLeniently(design: Design, study: Study, parameters: Values, limits: Limits): Resolution {
+  try {
+    return askStudy(design, study, parameters, limits);
+  } catch (error) {
+    if (!isHstarError(error)) throw error;
+    return {
+      derived: {},
+      targets: design.targets ?? design.targetNames.map((name) => ({ name, definition: null })),
+      cells: [{ cell: {}, variants: [...design.variants.keys()], seconds: 0, bytes: 0, ...reasonOf(error) }],
+    };
+  }
+}
+
+function reasonOf({ code, message, remedy }: HstarError): { status: string; note: string } {
+  return { status: code === "over_limit" ? "over_limit" : "invalid", note: `${message} ${remedy}` };
+}
+
+function rowsOf(design: Design, { index, targets, parts }: Pick<Cell, "index" | "targets" | "parts">): CellRow[] {
+  const { targetNames, rowsPerCell } = design;
+  const slots = targets.map(({ name }, t) => (targetNames[t] === name ? t : targetNames.indexOf(name)));
+  const rows: CellRow[] = [];
+  for (const [part, { variants, status, note = null }] of parts.entries()) {
+    for (const variant of variants) {
+      const first = index * rowsPerCell + variant * targetNames.length;
+      for (const [target, slot] of slots.entries()) {
+        rows.push({ ordinal: first + slot, variant, target, part, status, note });
+      }
+    }
+  }
+  return rows.sort((one, other) => one.ordinal - other.ordinal);
+}
+
+/** What the row is: a fresh object with the columns of `identityColumns`. */
+export function rowIdentity(design: Design, cell: Cell, row: CellRow): Scalars {
+  return Object.assign({}, cell.identity, design.variantLabels[row.variant], { target: cell.targets[row.target].name });
+}

@@ -1,0 +1,111 @@
+import type { Json, Manifest, Target, Variant } from "@hstar/study";
+import { DEFAULTS, type Spec, sweepFileSchema } from "../file/schema.ts";
+import { validate } from "../file/validate.ts";
+import { formatCount, type Limits, overLimit } from "../limits.ts";
+import { invalid, unknownName } from "../refusals.ts";
+import { parameterColumnsOf } from "./columns.ts";
+import { excludedCells } from "./exclude.ts";
+import { checkLabel } from "./fields.ts";
+import { designGrid } from "./grid.ts";
+import { designOptimize } from "./optimize.ts";
+import type { Design } from "./types.ts";
+import { designVariants } from "./variants.ts";
+
+/** Checks a sweep file against its study's manifest and the limits. Every refusal has a `path`. */
+export function designSweep(
+  data: Readonly<Record<string, Json>>,
+  manifests: readonly Manifest[],
+  limits: Limits,
+): Design {
+  refuseStrayParameters(data, manifests);
+  const spec = validate(sweepFileSchema, data, []);
+  const manifest = manifests.find(({ name }) => name === spec.study);
+  if (!manifest) {
+    const names = manifests.map(({ name }) => name);
+    throw unknownName(["study"], spec.study, "a known study", names);
+  }
+  const replications = replicationsOf(spec, limits);
+  const notes: string[] = [];
+  const grid = designGrid(spec, manifest, limits, notes);
+  const variants = designVariants(spec, manifest, limits, notes);
+  const targets = targetsOf(spec, manifest);
+  const targetNames = targets?.map(({ name }) => name) ?? manifest.targets;
+  const rowsPerCell = variants.variants.length * targetNames.length;
+  checkRows(grid.cellCount, rowsPerCell, limits);
+
+  const layout = { manifest, ...grid, ...variants, parameterColumns: parameterColumnsOf(grid, manifest) };
+  return {
+    ...layout,
+    name: typeof spec.name === "string" ? checkLabel(spec.name, ["name"]) : null,
+    seed: Math.abs(spec.seed ?? DEFAULTS.seed),
+    replications,
+    excluded: excludedCells(spec.exclude ?? [], grid, manifest, notes),
+    targets,
+    targetNames,
+    baseline: baselineOf(spec, variants.variants),
+    optimize: designOptimize(spec.optimize, layout),
+    quantiles: [...new Set(spec.quantiles ?? DEFAULTS.quantiles)].sort((p, q) => p - q),
+    rowsPerCell,
+    notes,
+  };
+}
+
+/** Lost indentation makes a parameter a key of the file, for which the nearest key would be poor advice. */
+function refuseStrayParameters(data: Readonly<Record<string, Json>>, manifests: readonly Manifest[]): void {
+  const parameters = manifests.find(({ name }) => name === data.study)?.parameters ?? {};
+  const isStray = (key: string): boolean =>
+    Object.hasOwn(parameters, key) && !Object.hasOwn(sweepFileSchema.shape, key);
+  const stray = Object.keys(data).find(isStray);
+  if (stray === undefined) return;
+  const message = `${stray} is a parameter, not a key of a sweep file.`;
+  throw invalid([stray], message, "Indent it under `parameters` or `grid`.");
+}
+
+function replicationsOf({ replications = DEFAULTS.replications }: Spec, limits: Limits): number {
+  if (replications <= limits.replications) return Math.abs(replications);
+  throw overLimit("replications", limits, {
+    found: `Each cell has ${formatCount(replications)} replications`,
+    remedy: "Use fewer, or spread them over sweeps with different seeds.",
+    path: ["replications"],
+  });
+}
+
+function targetsOf({ targets }: Spec, manifest: Manifest): Target[] | null {
+  if (!targets) return null;
+  if (!manifest.customTargets) {
+    const message = `${manifest.name} has fixed targets: ${manifest.targets.join(", ")}.`;
+    throw invalid(["targets"], message, "Remove `targets`.");
+  }
+  const entries = Object.entries(targets);
+  if (entries.length === 0) throw invalid(["targets"], "There are no targets.", "Give one, or remove `targets`.");
+  return entries.map(([name, definition]) => ({ name: checkLabel(name, ["targets", name]), definition }));
+}
+
+function checkRows(cells: number, rowsPerCell: number, limits: Limits): void {
+  if (rowsPerCell > limits.rowsPerCell) {
+    throw overLimit("rowsPerCell", limits, {
+      found: `Each cell has ${formatCount(rowsPerCell)} rows, one for each variant and target`,
+      remedy: "Use fewer variants or targets, or split them over several sweeps.",
+      path: ["estimators"],
+    });
+  }
+  if (cells * rowsPerCell > limits.rows) {
+    throw overLimit("rows", limits, {
+      found: `This sweep has ${formatCount(cells * rowsPerCell)} result rows, ${formatCount(rowsPerCell)} a cell`,
+      remedy: "Use fewer cells, variants or targets, or split them over several sweeps.",
+      path: ["grid"],
+    });
+  }
+}
+
+function baselineOf({ baseline }: Spec, variants: readonly Variant[]): number | null {
+  if (baseline === undefined || baseline === null) return null;
+  const names = variants.map(({ estimator }) => estimator);
+  const count = names.filter((name) => name === baseline).length;
+  if (count === 0) throw unknownName(["baseline"], baseline, "among this file's estimators", [...new Set(names)]);
+  if (count > 1) {
+    const message = `A baseline has one variant, but ${baseline} has ${formatCount(count)}.`;
+    throw invalid(["baseline"], message, "Give each of its options one value, or choose another estimator.");
+  }
+  return names.indexOf(baseline);
+}

@@ -1,0 +1,46 @@
+import { hash } from "node:crypto";
+import { canonicalJson } from "@hstar/numerics";
+import type { Manifest } from "@hstar/study";
+import type { Cell, Design } from "./types.ts";
+
+/** Raised when a key's ingredients or a stored series' meaning change, so that nothing older is reused. */
+const SERIES_FORMAT = 1;
+
+export function sha256(text: string): string {
+  return hash("sha256", text, "hex");
+}
+
+/** Equal only for two copies of a study that give the same estimates and theory. */
+export function fingerprintOf({ name, version, theoryVersion, estimators, code }: Manifest): string {
+  const versions = Object.fromEntries(Object.entries(estimators).map(([key, estimator]) => [key, estimator.version]));
+  return sha256(canonicalJson([name, version, theoryVersion, versions, code ?? null])).slice(0, 16);
+}
+
+const variantDigests = new WeakMap<Design, readonly string[]>();
+
+function variantDigestsOf(design: Design): readonly string[] {
+  const digests =
+    variantDigests.get(design) ??
+    design.variants.map(({ estimator, options }) =>
+      sha256(canonicalJson([estimator, design.manifest.estimators[estimator].version, options])),
+    );
+  variantDigests.set(design, digests);
+  return digests;
+}
+
+/**
+ * The key of each row's series, or null for a row that has none. It covers all that an estimate depends on, and no
+ * name or label that the file chose.
+ */
+export function seriesKeys(design: Design, cell: Cell): (string | null)[] {
+  if (design.replications === 0) return cell.rows.map(() => null);
+  const { name, version, code = null } = design.manifest;
+  const parts = cell.parts.map((part) =>
+    part.status === "ok" ? sha256(canonicalJson([SERIES_FORMAT, name, version, code, design.seed, part.cell])) : null,
+  );
+  const variants = variantDigestsOf(design);
+  const targets = cell.targets.map(({ definition }) => sha256(canonicalJson(definition)));
+  return cell.rows.map(({ part, variant, target }) =>
+    parts[part] === null ? null : sha256(parts[part] + variants[variant] + targets[target]),
+  );
+}

@@ -1,0 +1,144 @@
+import { HstarError, isHstarError, type Path, type Resolution, type Study } from "@hstar/study";
+import { formatCount, type Limits, overLimit } from "../limits.ts";
+import { show } from "../refusals.ts";
+import { askStudy, cellLabels, cellParameters, replicationRefusal } from "./cell.ts";
+import { positionsOf } from "./grid.ts";
+import { sampleCells } from "./sample.ts";
+import type { Design, Plan, Unrunnable } from "./types.ts";
+
+const SAMPLE_SIZE = 20_000;
+/** A double and an outcome. */
+const ESTIMATE_BYTES = 9;
+/** Roughly: a row's columns, its series and their index entries. */
+const ROW_BYTES = 1500;
+
+/** Sums over the cells seen, for one replication of each. */
+interface Tally {
+  cells: number;
+  runnableCells: number;
+  rows: number;
+  runnableRows: number;
+  seconds: number;
+  readonly unrunnable: Map<string, { cells: number; readonly first: number; readonly note: string }>;
+}
+
+/** Says what a sweep would cost, or refuses it. A large grid is judged by a sample of its cells. */
+export function planSweep(design: Design, study: Study, limits: Limits): Plan {
+  const cells = design.cellCount - (design.excluded?.reduce((sum, flag) => sum + flag, 0) ?? 0);
+  const tallyOf = (size: number): Tally => tallyCells(design, study, sampleCells(design, cells, size), limits);
+  let tally = tallyOf(Math.min(cells, SAMPLE_SIZE));
+  if (tally.runnableCells === 0 && tally.cells < cells) tally = tallyOf(cells);
+  if (tally.runnableCells === 0) throw nothingCanRun(design, tally);
+
+  const exact = tally.cells === cells;
+  const weight = cells / tally.cells;
+  const scaled = (count: number): number => Math.round(count * weight);
+  const { replications } = design;
+  const rows = scaled(tally.rows);
+  const estimates = scaled(tally.runnableRows) * replications;
+  const cpuSeconds = tally.seconds * weight * replications;
+  checkTotals(estimates, cpuSeconds, exact, limits);
+
+  const notes = [...design.notes];
+  const unrunnable: Unrunnable[] = [];
+  for (const [status, { cells: seen, first, note }] of tally.unrunnable) {
+    const count = scaled(seen);
+    unrunnable.push({ status, cells: count, note });
+    const share = `${exact ? "" : "About "}${formatCount(count)} of ${formatCount(cells)} cells`;
+    const verb = count === 1 ? "has" : "have";
+    notes.push(`${share} ${verb} rows that cannot run, with the status ${status}. ${inCell(design, first, note)}`);
+  }
+  return {
+    cells,
+    rows,
+    unrunnable,
+    replications: scaled(tally.runnableCells) * replications,
+    estimates,
+    cpuSeconds,
+    storageBytes: estimates * ESTIMATE_BYTES + rows * ROW_BYTES,
+    exact,
+    notes,
+  };
+}
+
+function tallyCells(design: Design, study: Study, indexes: Iterable<number>, limits: Limits): Tally {
+  const tally: Tally = { cells: 0, runnableCells: 0, rows: 0, runnableRows: 0, seconds: 0, unrunnable: new Map() };
+  for (const index of indexes) {
+    const { targets, cells: parts } = resolveStrictly(design, study, index, limits);
+    tally.cells++;
+    tally.rows += design.variants.length * targets.length;
+    if (parts.some(({ status }) => status === "ok")) tally.runnableCells++;
+    for (const [p, { status, note = "", variants, seconds }] of parts.entries()) {
+      if (status === "ok") {
+        tally.runnableRows += variants.length * targets.length;
+        tally.seconds += seconds;
+      } else if (parts.findIndex((part) => part.status === status) === p) {
+        const reason = tally.unrunnable.get(status) ?? { cells: 0, first: index, note };
+        reason.cells++;
+        tally.unrunnable.set(status, reason);
+      }
+    }
+  }
+  return tally;
+}
+
+function resolveStrictly(design: Design, study: Study, index: number, limits: Limits): Resolution {
+  try {
+    const resolution = askStudy(design, study, cellParameters(design, index), limits);
+    for (const part of resolution.cells) {
+      const refusal = replicationRefusal(design, part, limits);
+      if (refusal) throw refusal;
+    }
+    return resolution;
+  } catch (error) {
+    if (!isHstarError(error)) throw error;
+    const { path, message } = error.problem;
+    const located = path ? { path: pathInFile(design, index, path) } : { message: inCell(design, index, message) };
+    throw new HstarError({ ...error.problem, ...located }, { cause: error });
+  }
+}
+
+/** A study names a place in its request; this is the place in the file that filled it. */
+function pathInFile(design: Design, index: number, path: Path): Path {
+  const [root, key, ...rest] = path;
+  if (root === "variants" && typeof key === "number" && key in design.variants) {
+    const within = rest[0] === "options" ? rest.slice(1) : rest;
+    return ["estimators", design.variantOrigins[key], design.variants[key].estimator, ...within];
+  }
+  const a = root === "parameters" ? design.axes.findIndex(({ name }) => name === key) : -1;
+  if (a < 0) return path;
+  const { form, labels, origins } = design.axes[a];
+  const position = positionsOf(design, index)[a];
+  if (form === "range") return ["grid", key];
+  return form === "list"
+    ? ["grid", key, origins[position], ...rest]
+    : ["grid", key, "named", `${labels[position]}`, ...rest];
+}
+
+function inCell(design: Design, index: number, sentence: string): string {
+  const labels = Object.entries(cellLabels(design, index)).map(([name, label]) => `${name} = ${show(label)}`);
+  return labels.length > 0 ? `At ${labels.join(", ")}: ${sentence}` : sentence;
+}
+
+function nothingCanRun(design: Design, { unrunnable }: Tally): HstarError {
+  const [{ first, note }] = unrunnable.values();
+  return new HstarError({
+    code: "nothing_to_run",
+    message: `No cell can run (${[...unrunnable.keys()].join(", ")}). ${inCell(design, first, note)}`,
+    remedy: "Change the parameters so that at least one cell can run.",
+    path: [design.axes.length > 0 ? "grid" : "parameters"],
+  });
+}
+
+function checkTotals(estimates: number, cpuSeconds: number, exact: boolean, limits: Limits): void {
+  const advice = { remedy: "Use fewer replications, cells or variants.", path: ["replications"] };
+  if (estimates > limits.estimates) {
+    const found = `This sweep has ${exact ? "" : "about "}${formatCount(estimates)} estimates`;
+    throw overLimit("estimates", limits, { found, ...advice });
+  }
+  const hours = cpuSeconds / 3600;
+  if (hours > limits.coreHours) {
+    const found = `This sweep would take an estimated ${formatCount(Number(hours.toPrecision(3)))} core-hours`;
+    throw overLimit("coreHours", limits, { found, ...advice });
+  }
+}
