@@ -1,0 +1,30 @@
+import type { Column } from "@hstar/study";
+import type { Design } from "../design/types.ts";
+import { namedQuantiles } from "./summary.ts";
+
+const of = (type: Column["type"], ...names: string[]): Column[] => names.map((name) => ({ name, type }));
+
+/** The columns of the results table that follow those which say what a row is. */
+export function measureColumns({ quantiles, manifest }: Design): Column[] {
+  return [
+    ...of("text", "status"),
+    ...of("integer", "replications", "undefined", "diverged", "unstable"),
+    ...of("number", "truth", "mean", "bias", "biasSe", "variance", "mse", "mseSe", "largestShare"),
+    ...of("number", ...namedQuantiles(quantiles).map(({ name }) => name)),
+    ...of("number", "medianAbsError", "medianAbsErrorSe", "wrongSign", "wrongSignSe"),
+    ...of("number", "mseRatio", "mseRatioSe", "theoryMseRatio", "theoryMse", "theoryBias", "theoryVariance"),
+    ...of("text", "theoryMethod"),
+    ...manifest.columns,
+    ...of("text", "note"),
+  ];
+}
+
+/** What an optimum row adds to its winning results row. */
+export const OPTIMUM_COLUMNS: readonly Column[] = [
+  ...of("number", "bracketLow", "bracketHigh"),
+  ...of("list", "ties"),
+  ...of("number", "pBest"),
+  ...of("text", "edge"),
+  ...of("number", "theoryOptimum", "theoryOptimumMse"),
+  ...of("text", "theoryEdge"),
+];

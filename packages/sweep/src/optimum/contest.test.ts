@@ -1,0 +1,55 @@
+import { normalCdf } from "@hstar/numerics";
+import { expect, test } from "vitest";
+import { chanceOfBest, decide, tiesOf } from "./contest.ts";
+
+const entries = (...rows) => rows.map(([value, measure, se = 0], ordinal) => ({ ordinal, value, measure, se }));
+
+test("the least measure wins, between its neighbours on the grid", () => {
+  const verdict = decide(entries([4, 9], [1, 5], [2, 3], [0.5, 8]));
+  expect(verdict).toMatchObject({ winner: { value: 2 }, bracketLow: 1, bracketHigh: 4, edge: null });
+});
+
+test("a winner at either end of what could run is at an edge", () => {
+  expect(decide(entries([1, 1], [2, 2]))).toMatchObject({ edge: "lower", bracketLow: null, bracketHigh: 2 });
+  expect(decide(entries([1, 2], [2, 1]))).toMatchObject({ edge: "upper", bracketLow: 1, bracketHigh: null });
+});
+
+test("a value that diverged does not compete, but still brackets the winner", () => {
+  expect(decide(entries([1, 2], [2, 1], [3, Infinity]))).toMatchObject({
+    edge: null,
+    bracketHigh: 3,
+    profile: { length: 2 },
+  });
+  expect(decide(entries([1, Infinity], [2, null]))).toBeNull();
+});
+
+test("tuning keeps the best row at each value", () => {
+  const { profile } = decide(entries([1, 5], [1, 4], [2, 3], [2, 7]));
+  expect(profile.map(({ ordinal }) => ordinal)).toEqual([1, 2]);
+});
+
+test("one outlier does not tie values a hundred times apart", () => {
+  expect(tiesOf(decide(entries([1, 1, 0.05], [2, 1.1, 0.05], [3, 1.2, 0.05], [4, 100, 99])))).toEqual([2]);
+});
+
+test.each([
+  [0.05, 0.05],
+  [0.2, 0.01],
+  [0, 0.1],
+])("the chance against one rival is a normal probability (r = %d and %d)", (rBest, r) => {
+  const chance = chanceOfBest(decide(entries([1, 1, rBest], [2, 1.1, 1.1 * r])));
+  expect(chance).toBeCloseTo(normalCdf(Math.log(1.1) / Math.hypot(rBest, r)), 9);
+});
+
+test.each([2, 5, 40])("%d equal contenders share the chance, with or without error", (n) => {
+  for (const se of [0.1, 0]) {
+    const equal = entries(...Array.from({ length: n }, (_, value) => [value, 1, se]));
+    expect(chanceOfBest(decide(equal))).toBeCloseTo(1 / n, 7);
+  }
+});
+
+test("without standard errors everything ties, and the chance is unknown", () => {
+  const verdict = decide(entries([1, 1, null], [2, 50, null]));
+  expect(tiesOf(verdict)).toEqual([2]);
+  expect(chanceOfBest(verdict)).toBeNull();
+});

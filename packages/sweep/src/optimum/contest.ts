@@ -1,0 +1,96 @@
+import { exp, log, normalCdf } from "@hstar/numerics";
+import type { Edge } from "@hstar/study";
+
+/** A results row that could run, at one value of `over`. Its measure is null or infinite if it has none to offer. */
+export interface Entry {
+  readonly ordinal: number;
+  readonly value: number;
+  readonly measure: number | null;
+  readonly se: number | null;
+}
+
+export interface Contender extends Entry {
+  readonly measure: number;
+}
+
+export interface Verdict {
+  readonly winner: Contender;
+  readonly bracketLow: number | null;
+  readonly bracketHigh: number | null;
+  readonly edge: Edge;
+  /** The best contender at each value, in rising order of value. */
+  readonly profile: readonly Contender[];
+}
+
+const competes = (entry: Entry): entry is Contender => entry.measure !== null && Number.isFinite(entry.measure);
+const least = (a: Contender, b: Contender): Contender => (b.measure < a.measure ? b : a);
+
+/** Tunes at each value, then takes the least measure. Null if nothing competes. */
+export function decide(entries: readonly Entry[]): Verdict | null {
+  const best = new Map<number, Contender>();
+  for (const entry of entries.filter(competes)) best.set(entry.value, least(best.get(entry.value) ?? entry, entry));
+  if (best.size === 0) return null;
+  const profile = [...best.values()].sort((a, b) => a.value - b.value);
+  const winner = profile.reduce(least);
+
+  let bracketLow: number | null = null;
+  let bracketHigh: number | null = null;
+  for (const { value } of entries) {
+    if (value < winner.value) bracketLow = Math.max(bracketLow ?? value, value);
+    if (value > winner.value) bracketHigh = Math.min(bracketHigh ?? value, value);
+  }
+  const edge = bracketLow === null ? "lower" : bracketHigh === null ? "upper" : null;
+  return { winner, bracketLow, bracketHigh, edge, profile };
+}
+
+/**
+ * Measures are compared on the log scale, where the standard error is r = se / m. One outlier makes se about
+ * equal to m, and a plain difference would then tie values a hundred times apart.
+ */
+const relativeError = ({ measure, se }: Contender): number => (se === null ? Infinity : se === 0 ? 0 : se / measure);
+const logGap = (rival: Contender, winner: Contender): number =>
+  rival.measure === winner.measure ? 0 : log(rival.measure / winner.measure);
+
+/** Whether ln(m / m_best) < z·√(r² + r_best²). Equal measures always tie, as do those with no standard error. */
+export function isTied(rival: Contender, winner: Contender, z: number): boolean {
+  const [r, rBest] = [relativeError(rival), relativeError(winner)];
+  const gap = logGap(rival, winner);
+  return gap === 0 || gap < z * Math.sqrt(r * r + rBest * rBest);
+}
+
+export function tiesOf({ winner, profile }: Verdict): number[] {
+  return profile.filter((rival) => rival !== winner && isTied(rival, winner, 1.96)).map(({ value }) => value);
+}
+
+/** The normal density beyond this is below 1e-14. */
+const REACH = 8;
+
+/**
+ * The chance that the winner is least when each ln m is normal with its r:
+ *
+ *   ∫ φ(z) Π_j Φ((ln(m_j / m_best) − r_best·z) / r_j) dz
+ *
+ * The integrand is smooth and vanishes at both ends, so the trapezoid rule converges geometrically
+ * once its step resolves the narrowest factor.
+ */
+export function chanceOfBest({ winner, profile }: Verdict): number | null {
+  const rBest = relativeError(winner);
+  const rivals = profile
+    .filter((rival) => rival !== winner && isTied(rival, winner, REACH))
+    .map((rival) => ({ gap: logGap(rival, winner), r: relativeError(rival) }));
+  if (rivals.length === 0) return 1;
+  if (rBest === Infinity || rivals.some(({ r }) => r === Infinity)) return null;
+  // Exact measures that are equal share the chance.
+  const equals = rBest === 0 ? rivals.filter(({ r }) => r === 0).length : 0;
+
+  const narrowest = rivals.reduce((width, { r }) => (r < width * rBest ? r / rBest : width), 1);
+  const step = Math.max(narrowest / 2 / Math.sqrt(1 + log(rivals.length)), 0.004);
+  let [chance, mass] = [0, 0];
+  for (let z = step / 2 - Math.ceil(REACH / step) * step; z < REACH; z += step) {
+    let term = exp((-z * z) / 2);
+    mass += term;
+    for (const { gap, r } of rivals) term *= r > 0 ? normalCdf((gap - rBest * z) / r) : Number(gap >= rBest * z);
+    chance += term;
+  }
+  return chance / mass / (1 + equals);
+}

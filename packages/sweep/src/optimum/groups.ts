@@ -1,0 +1,102 @@
+import type { Design } from "../design/types.ts";
+
+type Optimize = NonNullable<Design["optimize"]>;
+
+interface Dimension {
+  readonly size: number;
+  /** How far the cell index moves for one step along it. */
+  readonly stride: number;
+}
+
+const sizeOf = (dimensions: readonly Dimension[]): number =>
+  dimensions.reduce((product, { size }) => product * size, 1);
+
+/** The part of a cell's index that comes from the nth setting of these dimensions. */
+function cellOffset(dimensions: readonly Dimension[], setting: number): number {
+  let offset = 0;
+  let rest = setting;
+  for (const { size, stride } of dimensions.toReversed()) {
+    offset += (rest % size) * stride;
+    rest = Math.floor(rest / size);
+  }
+  return offset;
+}
+
+/** The variants that differ only in the options that are tuned or optimised over. */
+function variantSets({ variants }: Design, { axis, tune }: Optimize, overOption: boolean): number[][] {
+  const sets = new Map<string, number[]>();
+  for (const [position, { estimator, options }] of variants.entries()) {
+    if (overOption && typeof options[axis] !== "number") continue;
+    const kept = Object.entries(options).filter(([name]) => !tune.includes(name) && !(overOption && name === axis));
+    const key = JSON.stringify([estimator, kept.sort(([a], [b]) => (a < b ? -1 : 1))]);
+    const set = sets.get(key) ?? [];
+    sets.set(key, set);
+    set.push(position);
+  }
+  return [...sets.values()];
+}
+
+/**
+ * A group is the results rows that compete for one row of the optimum table: one setting of the other axes, options
+ * and targets. Groups are numbered in grid order, and their rows are found by arithmetic alone.
+ */
+export class Groups {
+  readonly count: number;
+  /** No group has more rows. */
+  readonly largest: number;
+  /** Whether `over` is an axis that moves by itself, so that theory can vary it with all else held. */
+  readonly overIsFree: boolean;
+  readonly #design: Design;
+  readonly #kept: Dimension[] = [];
+  readonly #tuned: Dimension[] = [];
+  readonly #over: Dimension[] = [];
+  readonly #sets: number[][];
+  /** How many variants the sets before each one hold. */
+  readonly #before: number[] = [0];
+
+  constructor(design: Design, optimize: Optimize) {
+    let stride = design.cellCount;
+    this.overIsFree = false;
+    for (const positions of design.dimensions) {
+      const names = positions.map((position) => design.axes[position].name);
+      const size = design.axes[positions[0]].values.length;
+      stride /= size;
+      const isOver = names.includes(optimize.axis);
+      const isTuned = names.some((name) => optimize.tune.includes(name));
+      (isOver ? this.#over : isTuned ? this.#tuned : this.#kept).push({ size, stride });
+      if (isOver) this.overIsFree = names.length === 1;
+    }
+    this.#design = design;
+    this.#sets = variantSets(design, optimize, this.#over.length === 0);
+    for (const [i, set] of this.#sets.entries()) this.#before.push(this.#before[i] + set.length);
+    this.count = sizeOf(this.#kept) * this.#sets.length * design.targetNames.length;
+    const variants = this.#sets.reduce((most, set) => Math.max(most, set.length), 0);
+    this.largest = sizeOf(this.#over) * sizeOf(this.#tuned) * variants;
+  }
+
+  /** How many rows the groups before this one hold between them. */
+  offsetOf(group: number): number {
+    const targets = this.#design.targetNames.length;
+    const rest = Math.floor(group / targets);
+    const set = rest % this.#sets.length;
+    const variants = Math.floor(rest / this.#sets.length) * this.#before[this.#sets.length] + this.#before[set];
+    return (variants * targets + (group % targets) * this.#sets[set].length) * sizeOf(this.#over) * sizeOf(this.#tuned);
+  }
+
+  /** A group's ordinals, as one curve along `over` for each tuned setting. Excluded cells are included. */
+  curves(group: number): number[][] {
+    const { rowsPerCell, targetNames } = this.#design;
+    const target = group % targetNames.length;
+    const rest = Math.floor(group / targetNames.length);
+    const base = cellOffset(this.#kept, Math.floor(rest / this.#sets.length));
+    const along = Array.from({ length: sizeOf(this.#over) }, (_, step) => cellOffset(this.#over, step));
+    const curves: number[][] = [];
+    for (let setting = 0; setting < sizeOf(this.#tuned); setting++) {
+      const cell = base + cellOffset(this.#tuned, setting);
+      for (const variant of this.#sets[rest % this.#sets.length]) {
+        curves.push(along.map((offset) => (cell + offset) * rowsPerCell + variant * targetNames.length + target));
+      }
+    }
+    return curves;
+  }
+}

@@ -1,0 +1,2 @@
+export { Groups } from "./groups.ts";
+export { contestColumns, optimumOf } from "./optimum.ts";
