@@ -1,0 +1,92 @@
+import type { Failure } from "@hstar/client";
+import { insertChunks, type NewChunks } from "./chunks.ts";
+import type { Client, Database } from "./database.ts";
+import { storable } from "./encoding.ts";
+import { insertOptima, type NewOptima } from "./optima.ts";
+import { failRows, type RowUpdates, updateRows } from "./rows.ts";
+import { lockSweep } from "./sql.ts";
+import type { SweepDefinition } from "./sweeps.ts";
+import { insertTasks, type NewTask } from "./tasks.ts";
+
+/** All that a task leaves behind. */
+export interface TaskResult {
+  /** These take the task's place: whatever waited for it now waits for them. */
+  readonly next?: readonly NewTask[];
+  readonly chunks?: readonly NewChunks[];
+  readonly rows?: readonly RowUpdates[];
+  readonly optima?: NewOptima;
+  readonly failures?: readonly Failure[];
+  /** Added to the sweep's counts. */
+  readonly total?: number;
+  readonly computed?: number;
+  readonly reused?: number;
+  readonly cpuSeconds?: number;
+  /** Ends the sweep, with these further notes. */
+  readonly completion?: { readonly notes: readonly string[] };
+}
+
+/** Returns how many cells had not failed before. Of a cell's failures, the earliest replication's is kept. */
+async function recordFailures(client: Client, sweep: SweepDefinition, failures: readonly Failure[]): Promise<number> {
+  if (failures.length === 0) return 0;
+  const rows = failures.map(({ cell, replication, message, parameters }) => ({
+    cell: cell ?? -1,
+    replication,
+    message: storable(message),
+    parameters: JSON.stringify(parameters),
+  }));
+  const written = await client.$queryRaw<{ fresh: boolean }[]>`
+    INSERT INTO failure (sweep_id, cell, replication, message, parameters)
+    SELECT DISTINCT ON (cell) ${sweep.id}, cell, replication, message, parameters
+    FROM json_to_recordset(${JSON.stringify(rows)}::text::json) AS f(cell int, replication int, message text, parameters text)
+    ORDER BY cell, replication
+    ON CONFLICT (sweep_id, cell) DO UPDATE SET replication = excluded.replication, message = excluded.message
+      WHERE excluded.replication < failure.replication
+    RETURNING xmax = 0 AS fresh`;
+  await failRows(
+    client,
+    sweep,
+    rows.map(({ cell }) => cell),
+  );
+  return written.filter(({ fresh }) => fresh).length;
+}
+
+/**
+ * Finishes a task and stores its result, all or nothing. A stalled job is delivered again, so several
+ * workers can get this far; only one deletes the task, and the others are told false and change nothing.
+ */
+export function commitTask(db: Database, sweep: SweepDefinition, taskId: string, result: TaskResult): Promise<boolean> {
+  const { next = [], total = 0, computed = 0, reused = 0, cpuSeconds = 0 } = result;
+  return db.transaction(async (client) => {
+    if (!(await lockSweep(client, sweep.number, "shared"))) return false;
+    const [task] = await client.$queryRaw<{ parent: string | null }[]>`
+      DELETE FROM task WHERE id = ${taskId}::uuid RETURNING parent_id::text AS parent`;
+    if (!task) return false;
+
+    for (const chunks of result.chunks ?? []) await insertChunks(client, sweep.number, chunks);
+    for (const rows of result.rows ?? []) await updateRows(client, sweep.number, rows);
+    if (result.optima) await insertOptima(client, sweep.number, result.optima);
+    const failedCells = await recordFailures(client, sweep, result.failures ?? []);
+    await insertTasks(client, sweep.id, task.parent, next);
+
+    // Rows that other tasks also write come last, so that their locks are held briefly.
+    const change = next.length - 1;
+    if (task.parent !== null && change !== 0) {
+      await client.$executeRaw`
+        UPDATE task SET waits_for = waits_for + ${change}::int,
+          state = CASE WHEN waits_for + ${change}::int = 0 THEN 'open' ELSE state END
+        WHERE id = ${task.parent}::uuid`;
+    }
+    await client.$executeRaw`
+      UPDATE sweep SET total = total + ${total}, computed = computed + ${computed}, reused = reused + ${reused},
+        failed_cells = failed_cells + ${failedCells}, cpu_seconds = cpu_seconds + ${cpuSeconds}::float8
+      WHERE id = ${sweep.id}`;
+    if (result.completion) {
+      await client.$executeRaw`
+        UPDATE sweep SET finished_at = now(),
+          state = CASE WHEN failed_cells = 0 THEN 'completed' ELSE 'completed_with_failures' END,
+          closing_notes = ${result.completion.notes.map(storable)}::text[]
+        WHERE id = ${sweep.id} AND state IN ('queued', 'running')`;
+    }
+    return true;
+  });
+}

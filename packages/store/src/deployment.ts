@@ -1,0 +1,40 @@
+import { randomBytes } from "node:crypto";
+import type { Database } from "./database.ts";
+
+/** What concerns the database as a whole. */
+export class Deployment {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** The name under which this database's jobs are kept in Redis. */
+  queuePrefix(): Promise<string> {
+    return this.#db.query(async ({ deployment }) => {
+      const prefix = `hstar-${randomBytes(8).toString("hex")}`;
+      await deployment.createMany({ data: { id: 1, prefix }, skipDuplicates: true });
+      return (await deployment.findUniqueOrThrow({ where: { id: 1 } })).prefix;
+    });
+  }
+
+  /** True for one caller in each period, however many processes ask. */
+  async takeTurn(periodSeconds: number): Promise<boolean> {
+    const taken = await this.#db.query(
+      (client) => client.$executeRaw`
+        UPDATE deployment SET reconciled_at = now()
+        WHERE abs(extract(epoch FROM now() - reconciled_at)) >= ${periodSeconds}::float8`,
+    );
+    return taken > 0;
+  }
+
+  async ping(): Promise<void> {
+    await this.#db.query((client) => client.$executeRaw`SELECT 1`);
+  }
+
+  /** PGlite has no autovacuum, so the space of replaced rows comes back only through this. */
+  async tidy(): Promise<void> {
+    if (!this.#db.embedded) return;
+    await this.#db.query((client) => client.$executeRaw`VACUUM sweep, task, worker, result_row, series, chunk`);
+  }
+}

@@ -1,0 +1,82 @@
+import { createHash, randomUUID } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { HstarError } from "@hstar/study";
+import type pg from "pg";
+
+interface Migration {
+  readonly name: string;
+  readonly sql: string;
+  readonly checksum: string;
+}
+
+/** The lock and the ledger are Prisma's own, so that `prisma migrate` accepts what this runner leaves. */
+const LOCK = 72707369;
+const CREATE_LEDGER = `CREATE TABLE IF NOT EXISTS _prisma_migrations (
+  id varchar(36) PRIMARY KEY, checksum varchar(64) NOT NULL, finished_at timestamptz,
+  migration_name varchar(255) NOT NULL, logs text, rolled_back_at timestamptz,
+  started_at timestamptz NOT NULL DEFAULT now(), applied_steps_count integer NOT NULL DEFAULT 0)`;
+
+function readMigrations(folder: string): Migration[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map((entry) => entry.name)
+    .sort()
+    .map((name) => {
+      const sql = readFileSync(join(folder, name, "migration.sql"), "utf8");
+      return { name, sql, checksum: createHash("sha256").update(sql).digest("hex") };
+    });
+}
+
+/** The migrations still to apply. Refuses a database that is not hstar's, or not this version's to change. */
+async function pendingOf(client: pg.PoolClient, known: readonly Migration[]): Promise<Migration[]> {
+  const found = await client.query("SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()");
+  const tables: string[] = found.rows.map((row) => row.tablename);
+  const ledger = tables.includes("_prisma_migrations")
+    ? await client.query("SELECT migration_name, checksum FROM _prisma_migrations WHERE rolled_back_at IS NULL")
+    : { rows: [] };
+  const applied = new Map<string, string>(ledger.rows.map((row) => [row.migration_name, row.checksum]));
+
+  const foreign = [...tables.filter((table) => table !== "_prisma_migrations"), ...applied.keys()];
+  if (!applied.has(known[0].name) && foreign.length > 0) {
+    throw new HstarError({
+      code: "foreign_database",
+      status: 500,
+      message: `This database belongs to another application (it holds "${foreign[0]}"). Nothing was changed.`,
+      remedy: "Create an empty database for hstar and name it in DATABASE_URL.",
+    });
+  }
+  for (const [name, checksum] of applied) {
+    if (known.some((migration) => migration.name === name && migration.checksum === checksum)) continue;
+    throw new HstarError({
+      code: "newer_schema",
+      status: 500,
+      message: `This database was written by a newer or different hstar (migration ${name}). Nothing was changed.`,
+      remedy: "Upgrade hstar on this machine.",
+    });
+  }
+  return known.filter((migration) => !applied.has(migration.name));
+}
+
+/** Brings the schema up to date in one transaction. Any number of processes may start together. */
+export async function migrate(pool: pg.Pool, folder: string): Promise<void> {
+  const client = await pool.connect();
+  try {
+    await client.query(`BEGIN; SELECT pg_advisory_xact_lock(${LOCK})`);
+    for (const { name, sql, checksum } of await pendingOf(client, readMigrations(folder))) {
+      await client.query(CREATE_LEDGER);
+      await client.query(sql);
+      await client.query(
+        `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
+         VALUES ($1, $2, $3, now(), 1)`,
+        [randomUUID(), checksum, name],
+      );
+    }
+    await client.query("COMMIT");
+  } catch (error) {
+    await client.query("ROLLBACK").catch(() => {});
+    throw error;
+  } finally {
+    client.release();
+  }
+}

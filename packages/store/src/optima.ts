@@ -1,0 +1,20 @@
+import type { Client } from "./database.ts";
+import { integers, lines } from "./sql.ts";
+
+/** Rows of the optimum and profile tables. Each stands on the results row at its `results` ordinal. */
+export interface NewOptima {
+  readonly optimum: { ordinals: number[]; results: number[]; columns: string[] };
+  readonly profile: { ordinals: number[]; results: number[] };
+}
+
+export async function insertOptima(client: Client, sweep: number, { optimum, profile }: NewOptima): Promise<void> {
+  await client.$executeRaw`
+    INSERT INTO optimum_row (sweep, ordinal, columns)
+    SELECT ${sweep}, u.ordinal,
+      (SELECT r.columns FROM result_row r WHERE r.sweep = ${sweep} AND r.ordinal = u.result) || u.columns::jsonb
+    FROM unnest(${integers(optimum.ordinals)}, ${integers(optimum.results)}, ${lines(optimum.columns)})
+      AS u(ordinal, result, columns)`;
+  await client.$executeRaw`
+    INSERT INTO profile_row (sweep, ordinal, result)
+    SELECT ${sweep}, * FROM unnest(${integers(profile.ordinals)}, ${integers(profile.results)})`;
+}

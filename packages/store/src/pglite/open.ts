@@ -1,0 +1,42 @@
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
+import { HstarError, messageOf } from "@hstar/study";
+import type { Connection } from "../database.ts";
+import { poolOver } from "./pool.ts";
+import type { PgliteThreadData } from "./thread.ts";
+
+export interface PgliteOptions extends PgliteThreadData {
+  /** A script that calls `servePglite`. */
+  readonly threadFile: URL;
+}
+
+/** Runs PGlite in a thread, as its queries block. PGlite does not lock its folder: the caller must. */
+export function connectPglite({ threadFile, folder, archive }: PgliteOptions): Connection {
+  const thread = new Worker(threadFile, { workerData: { folder, archive } satisfies PgliteThreadData });
+  let crash: HstarError | null = null;
+  thread.on("error", (cause) => {
+    crash = new HstarError({
+      code: "database_failed",
+      status: 500,
+      message: `The embedded database in ${folder} stopped: ${messageOf(cause)}`,
+      remedy: "Check that the folder is writable and the disk is not full, then run the command again.",
+    });
+  });
+
+  const exchange = async (messages: Uint8Array | null): Promise<Uint8Array> => {
+    if (crash) throw crash;
+    thread.postMessage(messages);
+    const [answer] = await once(thread, "message").catch(() => Promise.reject(crash));
+    return answer;
+  };
+  const pool = poolOver(exchange);
+  return {
+    pool,
+    embedded: true,
+    async close(): Promise<void> {
+      await pool.end();
+      if (!crash) await exchange(null);
+      await thread.terminate();
+    },
+  };
+}

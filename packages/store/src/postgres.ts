@@ -1,0 +1,37 @@
+import { Socket } from "node:net";
+import pg from "pg";
+import type { Connection } from "./database.ts";
+
+export interface PostgresOptions {
+  readonly url: string;
+  readonly connections: number;
+  /** A connection that is silent for this long is taken to be cut. It also bounds the slowest query. */
+  readonly timeoutSeconds: number;
+}
+
+const CONNECT_TIMEOUT_MS = 4000;
+const IDLE_TIMEOUT_MS = 5000;
+
+export function connectPostgres({ url, connections, timeoutSeconds }: PostgresOptions): Connection {
+  const stream = (): Socket => {
+    const socket = new Socket();
+    const giveUp = (): void => void socket.destroy(new Error("the database did not answer in time"));
+    const connecting = setTimeout(giveUp, CONNECT_TIMEOUT_MS);
+    const settled = (): void => clearTimeout(connecting);
+    return socket
+      .once("connect", settled)
+      .once("close", settled)
+      .setTimeout(timeoutSeconds * 1000, giveUp);
+  };
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: connections,
+    stream,
+    idleTimeoutMillis: IDLE_TIMEOUT_MS,
+    application_name: "hstar",
+  });
+  // A lost connection also fails the query that was using it, which is where it is handled.
+  pool.on("error", () => {});
+  pool.on("connect", (client) => client.on("error", () => {}));
+  return { pool, embedded: false, close: () => pool.end() };
+}

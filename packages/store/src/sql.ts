@@ -1,0 +1,32 @@
+import { Prisma } from "../generated/prisma/client.ts";
+import type { Client } from "./database.ts";
+
+// Bulk values travel as one string a column: Prisma and pg spend microseconds on each element of an array.
+
+export function integers(values: ArrayLike<number>): Prisma.Sql {
+  return Prisma.sql`${`{${Array.prototype.join.call(values, ",")}}`}::text::int[]`;
+}
+
+/** For values with no line break in them, such as JSON and hex. An empty one becomes NULL. */
+export function lines(values: readonly string[]): Prisma.Sql {
+  return Prisma.sql`string_to_array(${values.join("\n")}::text, E'\n', '')`;
+}
+
+const SWEEP_LOCKS = 0x68730001;
+const SERIES_LOCK = 0x68730002;
+
+/**
+ * Writers of a sweep's tasks and rows share its lock; a restart or a delete takes it alone.
+ * Returns false if the sweep is gone by the time the lock is held.
+ */
+export async function lockSweep(client: Client, sweep: number, mode: "shared" | "alone"): Promise<boolean> {
+  const lock = Prisma.raw(mode === "shared" ? "pg_advisory_xact_lock_shared" : "pg_advisory_xact_lock");
+  await client.$executeRaw`SELECT ${lock}(${SWEEP_LOCKS}::int, ${sweep}::int)`;
+  return (await client.$executeRaw`SELECT FROM sweep WHERE number = ${sweep} AND state <> 'deleting'`) > 0;
+}
+
+/** Whoever starts to refer to series shares this lock; whoever collects unused ones takes it alone. */
+export async function lockSeries(client: Client, mode: "shared" | "alone"): Promise<void> {
+  const lock = Prisma.raw(mode === "shared" ? "pg_advisory_xact_lock_shared" : "pg_advisory_xact_lock");
+  await client.$executeRaw`SELECT ${lock}(${SERIES_LOCK}::int, 0)`;
+}

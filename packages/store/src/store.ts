@@ -1,0 +1,57 @@
+import { isHstarError } from "@hstar/study";
+import { Chunks } from "./chunks.ts";
+import { commitTask, type TaskResult } from "./commit.ts";
+import { type Connection, createDatabase, databaseUnavailable } from "./database.ts";
+import { Deployment } from "./deployment.ts";
+import { migrate } from "./migrate.ts";
+import { Rows } from "./rows.ts";
+import { type SweepDefinition, Sweeps } from "./sweeps.ts";
+import { Tables } from "./tables.ts";
+import { Tasks } from "./tasks.ts";
+import { Workers } from "./workers.ts";
+
+export interface Store {
+  readonly deployment: Deployment;
+  readonly sweeps: Sweeps;
+  readonly tasks: Tasks;
+  readonly rows: Rows;
+  readonly chunks: Chunks;
+  readonly tables: Tables;
+  readonly workers: Workers;
+  commit(sweep: SweepDefinition, taskId: string, result: TaskResult): Promise<boolean>;
+  close(): Promise<void>;
+}
+
+/**
+ * Every query here goes by key, over tables that grow faster than their statistics; and a process that is
+ * frozen in mid-transaction must not keep its locks.
+ */
+const SESSION = "SET jit = off; SET enable_seqscan = off; SET enable_bitmapscan = off; SET TimeZone = 'UTC'";
+const SHARED_SESSION = `${SESSION}; SET idle_in_transaction_session_timeout = '10s'`;
+
+/** Applies the migrations in that folder, and takes over the connection. */
+export async function openStore(connection: Connection, migrations: string): Promise<Store> {
+  const session = connection.embedded ? SESSION : SHARED_SESSION;
+  connection.pool.options.onConnect = (client) => client.query(session);
+  try {
+    await migrate(connection.pool, migrations);
+  } catch (error) {
+    await connection.close();
+    throw isHstarError(error) ? error : databaseUnavailable(error);
+  }
+  const db = createDatabase(connection);
+  const chunks = new Chunks(db);
+  // The folder's owner is its only worker, so any that are listed are dead.
+  if (db.embedded) await db.query((client) => client.$executeRaw`DELETE FROM worker`);
+  return {
+    deployment: new Deployment(db),
+    sweeps: new Sweeps(db),
+    tasks: new Tasks(db),
+    rows: new Rows(db),
+    chunks,
+    tables: new Tables(db, chunks),
+    workers: new Workers(db),
+    commit: (sweep, taskId, result) => commitTask(db, sweep, taskId, result),
+    close: () => db.close(),
+  };
+}

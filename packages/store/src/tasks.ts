@@ -1,0 +1,96 @@
+import { randomUUID } from "node:crypto";
+import type { Client, Database } from "./database.ts";
+
+/** A task opens when all its children have finished. */
+export interface NewTask<Work = unknown> {
+  readonly work: Work;
+  readonly rank: number;
+  readonly urgent: boolean;
+  readonly children?: readonly NewTask<Work>[];
+}
+
+export interface StartedTask {
+  readonly id: string;
+  readonly work: unknown;
+  /** Unfinished starts before this one. */
+  readonly earlierStarts: number;
+}
+
+export interface QueuedTask {
+  readonly id: string;
+  readonly urgent: boolean;
+}
+
+export async function insertTasks(
+  client: Client,
+  sweepId: string,
+  parentId: string | null,
+  tasks: readonly NewTask[],
+): Promise<void> {
+  const rows: object[] = [];
+  const add = ({ work, rank, urgent, children = [] }: NewTask, parent: string | null): void => {
+    const id = randomUUID();
+    rows.push({ id, work: JSON.stringify(work), rank, urgent, parent, waits: children.length });
+    for (const child of children) add(child, id);
+  };
+  for (const task of tasks) add(task, parentId);
+  if (rows.length === 0) return;
+  await client.$executeRaw`
+    INSERT INTO task (id, sweep_id, work, rank, urgent, parent_id, waits_for, state)
+    SELECT id, ${sweepId}, work, rank, urgent, parent, waits, CASE WHEN waits = 0 THEN 'open' ELSE 'waiting' END
+    FROM json_to_recordset(${JSON.stringify(rows)}::text::json)
+      AS t(id uuid, work text, rank float8, urgent boolean, parent uuid, waits int)`;
+}
+
+export class Tasks {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** Marks open tasks as queued until `window` are, and returns them. Callers that race may overshoot a little. */
+  refill(sweepId: string, window: number): Promise<QueuedTask[]> {
+    return this.#db.query(
+      (client) => client.$queryRaw`
+        UPDATE task SET state = 'queued' WHERE id = ANY (ARRAY(
+          SELECT id FROM task WHERE sweep_id = ${sweepId} AND state = 'open' ORDER BY rank
+          LIMIT greatest(0, ${window}::int - (SELECT count(*) FROM task WHERE sweep_id = ${sweepId} AND state = 'queued'))
+          FOR UPDATE SKIP LOCKED))
+        RETURNING id::text, urgent`,
+    );
+  }
+
+  /** The tasks that the queue ought to hold. */
+  queued(sweepId: string): Promise<QueuedTask[]> {
+    return this.#db.query(({ task }) =>
+      task.findMany({
+        where: { sweepId, state: "queued" },
+        select: { id: true, urgent: true },
+        orderBy: { rank: "asc" },
+      }),
+    );
+  }
+
+  /** Counts a start. Null if the task is finished, or its sweep is not to run. */
+  start(id: string): Promise<StartedTask | null> {
+    return this.#db.query(async (client) => {
+      const [row] = await client.$queryRaw<{ work: string; starts: number; sweep: string; state: string }[]>`
+        UPDATE task SET starts = starts + 1 FROM sweep
+        WHERE task.id = ${id}::uuid AND sweep.id = task.sweep_id AND sweep.state IN ('queued', 'running')
+        RETURNING work, starts, sweep.id AS sweep, sweep.state`;
+      if (!row) return null;
+      if (row.state === "queued") {
+        await client.$executeRaw`
+          UPDATE sweep SET state = 'running', started_at = coalesce(started_at, now())
+          WHERE id = ${row.sweep} AND state = 'queued'`;
+      }
+      return { id, work: JSON.parse(row.work), earlierStarts: row.starts - 1 };
+    });
+  }
+
+  /** Takes back a start that was given up on purpose. */
+  async handBack(id: string): Promise<void> {
+    await this.#db.query(({ task }) => task.updateMany({ where: { id }, data: { starts: { decrement: 1 } } }));
+  }
+}
