@@ -1,0 +1,52 @@
+import type { Consumer, JobHandler, JobQueue, NewJob } from "./queue.ts";
+
+interface Lane {
+  /** By task, in order of arrival. Never longer than the sweeps' windows. */
+  readonly waiting: Map<string, NewJob>;
+  readonly running: Map<string, Promise<void>>;
+  consumer: { readonly concurrency: number; readonly handle: JobHandler } | null;
+}
+
+function dispatch(lane: Lane): void {
+  while (lane.consumer && lane.waiting.size > 0 && lane.running.size < lane.consumer.concurrency) {
+    const { handle } = lane.consumer;
+    const waiting = [...lane.waiting.values()];
+    const { sweep, task } = waiting.find((job) => job.urgent) ?? waiting[0];
+    const forget = (): void => {
+      lane.running.delete(task);
+      dispatch(lane);
+    };
+    lane.waiting.delete(task);
+    lane.running.set(task, Promise.resolve({ sweep, task }).then(handle).then(forget, forget));
+  }
+}
+
+/** The embedded default's queue, with one consumer for each fingerprint. */
+export function createInProcessQueue(): JobQueue {
+  const lanes = new Map<string, Lane>();
+  const laneOf = (fingerprint: string): Lane => {
+    const lane = lanes.get(fingerprint) ?? { waiting: new Map(), running: new Map(), consumer: null };
+    lanes.set(fingerprint, lane);
+    return lane;
+  };
+  return {
+    async add(fingerprint, jobs): Promise<void> {
+      const lane = laneOf(fingerprint);
+      for (const job of jobs) if (!lane.running.has(job.task)) lane.waiting.set(job.task, job);
+      dispatch(lane);
+    },
+    consume(fingerprint, concurrency, handle): Consumer {
+      const lane = laneOf(fingerprint);
+      lane.consumer = { concurrency, handle };
+      dispatch(lane);
+      return {
+        async close(): Promise<void> {
+          lane.consumer = null;
+          await Promise.all(lane.running.values());
+        },
+      };
+    },
+    isReachable: async () => true,
+    close: async () => lanes.clear(),
+  };
+}
