@@ -1,0 +1,90 @@
+import { randomBytes } from "node:crypto";
+import { hostname } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  call,
+  createIsolated,
+  createPool,
+  every,
+  type Log,
+  type PoolOptions,
+  type Reconciler,
+  Runner,
+} from "@hstar/engine";
+import type { JobQueue } from "@hstar/queue";
+import type { Store } from "@hstar/store";
+import { messageOf } from "@hstar/study";
+
+export interface WorkerOptions {
+  readonly store: Store;
+  readonly queue: JobQueue;
+  readonly reconciler: Reconciler;
+  readonly pool: PoolOptions;
+  /** The script, and the pool, of the child process in which a suspect task runs. */
+  readonly isolated: { readonly processFile: URL; readonly pool: PoolOptions };
+  readonly timeoutSeconds: number;
+  readonly version: string;
+  readonly log: Log;
+}
+
+export interface Worker {
+  readonly id: string;
+  readonly studies: readonly { readonly name: string; readonly fingerprint: string }[];
+  /** Since it last had a task in hand. */
+  idleSeconds(): number;
+  /** Takes no more tasks, lets those in hand run for the grace period, and hands the rest back. */
+  drain(graceSeconds: number): Promise<void>;
+}
+
+const HEARTBEAT_SECONDS = 3;
+const LEAVE_SECONDS = 2;
+
+/** Waits for the action, but no longer than this: the database or Redis may be away. */
+async function atMost(seconds: number, action: Promise<unknown>): Promise<void> {
+  await Promise.race([action.catch(() => {}), sleep(seconds * 1000, undefined, { ref: false })]);
+}
+
+export async function startWorker(options: WorkerOptions): Promise<Worker> {
+  const { store, queue, reconciler, isolated, timeoutSeconds, version, log } = options;
+  const { threads } = options.pool;
+  const pool = createPool(options.pool);
+  const { output: studies } = await call(pool, "studies", null, { timeoutSeconds });
+  const isolate = (): ReturnType<typeof createIsolated> => createIsolated(isolated.processFile, isolated.pool);
+  const runner = new Runner({ store, reconciler, pool, isolate, timeoutSeconds, log });
+
+  const id = randomBytes(4).toString("hex");
+  const fingerprints = studies.map(({ fingerprint }) => fingerprint);
+  const self = { id, host: hostname(), pid: process.pid, version, threads, fingerprints };
+  const beat = (): Promise<void> =>
+    store.workers.beat({ ...self, studies: studies.map(({ name }) => name), busy: runner.busy });
+  await beat();
+  await reconciler.countThreads();
+  const stopBeating = every(HEARTBEAT_SECONDS, beat, (error) => log.warn({ error: messageOf(error) }, "no heartbeat"));
+
+  let lastBusy = performance.now();
+  // A few more tasks than threads, so that a thread has its next task while the last one is being stored.
+  const concurrency = threads + Math.ceil(threads / 2);
+  const consumers = fingerprints.map((fingerprint) =>
+    queue.consume(fingerprint, concurrency, async (job) => {
+      await runner.run(job);
+      lastBusy = performance.now();
+    }),
+  );
+
+  return {
+    id,
+    studies,
+    idleSeconds: () => (runner.busy > 0 ? 0 : (performance.now() - lastBusy) / 1000),
+    async drain(graceSeconds): Promise<void> {
+      const closed = Promise.all(consumers.map((consumer) => consumer.close()));
+      await atMost(graceSeconds, closed);
+      runner.stop();
+      await atMost(LEAVE_SECONDS, closed);
+      await atMost(
+        LEAVE_SECONDS,
+        stopBeating().then(() => store.workers.leave(id)),
+      );
+      await pool.close();
+    },
+  };
+}

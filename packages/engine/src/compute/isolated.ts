@@ -1,0 +1,46 @@
+import { type ChildProcess, fork } from "node:child_process";
+import type { ThreadAnswer } from "../thread/index.ts";
+import { type Compute, Crash } from "./compute.ts";
+import type { IsolatedAnswer, IsolatedRequest } from "./isolated-process.ts";
+import type { PoolOptions } from "./pool.ts";
+
+function answerOf(child: ChildProcess, signal: AbortSignal | undefined): Promise<ThreadAnswer> {
+  let cancel = (): void => {};
+  return new Promise<ThreadAnswer>((resolve, reject) => {
+    cancel = () => reject(signal?.reason);
+    signal?.addEventListener("abort", cancel);
+    child.on("error", reject);
+    child.on("exit", (code, killedBy) => {
+      const hint = killedBy === "SIGABRT" || killedBy === "SIGKILL" ? ", perhaps out of memory" : "";
+      reject(new Crash(`Its process died (${killedBy ?? `exit code ${code}`})${hint}.`));
+    });
+    child.on("message", (answer: IsolatedAnswer) =>
+      "crash" in answer ? reject(new Crash(answer.crash, answer.timedOut)) : resolve(answer),
+    );
+  }).finally(() => {
+    signal?.removeEventListener("abort", cancel);
+    child.removeAllListeners("exit").removeAllListeners("message").removeAllListeners("error");
+    child.on("error", () => {});
+  });
+}
+
+/** Runs operations one at a time in a child process, which is replaced if it crashes. */
+export function createIsolated(processFile: URL, pool: PoolOptions): Compute {
+  let child: ChildProcess | null = null;
+  const close = async (): Promise<void> => {
+    child?.kill("SIGKILL");
+    child = null;
+  };
+  return {
+    async send(name, input, { signal, timeoutSeconds }): Promise<ThreadAnswer> {
+      signal?.throwIfAborted();
+      if (!child?.connected)
+        child = fork(processFile, [JSON.stringify(pool)], { serialization: "advanced", stdio: "ignore", execArgv: [] });
+      const answer = answerOf(child, signal);
+      // A child that is gone is reported by its exit.
+      child.send({ name, input, timeoutSeconds } satisfies IsolatedRequest, () => {});
+      return answer.catch((error) => close().then(() => Promise.reject(error)));
+    },
+    close,
+  };
+}

@@ -1,0 +1,17 @@
+import type { TaskResult } from "@hstar/store";
+import type { TaskContext } from "./context.ts";
+
+export async function handleFinish({ sweep, store }: TaskContext): Promise<TaskResult> {
+  const { groups, layout } = sweep.description;
+  const notes: string[] = [];
+  const lacking = groups > 0 ? groups - (await store.tables.countOptima(sweep)) : 0;
+  if (lacking > 0) {
+    const measure = layout.simulated ? layout.optimize?.by : "theoryMse";
+    notes.push(
+      `${lacking} of ${groups} settings have no row in the optimum table, as none of their cells gave a finite ${measure}. ` +
+        "The results table shows why.",
+    );
+  }
+  await store.deployment.tidy();
+  return { completion: { notes } };
+}

@@ -1,0 +1,23 @@
+import type { TaskResult } from "@hstar/store";
+import type { Work } from "../work.ts";
+import { handleAggregate } from "./aggregate.ts";
+import type { TaskContext } from "./context.ts";
+import { handleFinish } from "./finish.ts";
+import { handleGrid } from "./grid.ts";
+import { handleOptimum } from "./optimum.ts";
+import { handleShard } from "./shard.ts";
+
+export function handle(work: Work, context: TaskContext): Promise<TaskResult> {
+  switch (work.kind) {
+    case "grid":
+      return handleGrid(work, context);
+    case "shard":
+      return handleShard(work, context);
+    case "aggregate":
+      return handleAggregate(work, context);
+    case "optimum":
+      return handleOptimum(work, context);
+    case "finish":
+      return handleFinish(context);
+  }
+}

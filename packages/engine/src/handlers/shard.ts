@@ -1,0 +1,28 @@
+import type { TaskResult } from "@hstar/store";
+import { shardsOf } from "../sharding.ts";
+import type { ShardWork } from "../work.ts";
+import type { TaskContext } from "./context.ts";
+
+export async function handleShard(work: ShardWork, { sweep, store, compute }: TaskContext): Promise<TaskResult> {
+  const { rowsPerCell } = sweep.description;
+  const failed = await store.sweeps.failedCells(
+    sweep.id,
+    work.pieces[0][0],
+    work.pieces[work.pieces.length - 1][0] + 1,
+  );
+  const pieces = work.pieces.filter(([cell]) => !failed.has(cell));
+  if (pieces.length === 0) return {};
+
+  // Another sweep may have stored some of this since it was planned.
+  const spans = { ordinals: [] as number[], firsts: [] as number[], counts: [] as number[] };
+  for (const [cell, first, count] of pieces) {
+    for (let row = 0; row < rowsPerCell; row++) {
+      spans.ordinals.push(cell * rowsPerCell + row);
+      spans.firsts.push(first);
+      spans.counts.push(count);
+    }
+  }
+  const stored = await store.chunks.stored(sweep.number, spans);
+  const { chunks, computed, reused, failures, rest } = await compute("simulate", { pieces, stored });
+  return { chunks: [chunks], computed, reused, failures, next: shardsOf(rest, sweep.description) };
+}

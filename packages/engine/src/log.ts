@@ -1,0 +1,2 @@
+/** The part of a structured logger that the engine and the apps use. */
+export type Log = Record<"info" | "warn" | "error", (fields: object, message: string) => void>;

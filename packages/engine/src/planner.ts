@@ -1,0 +1,48 @@
+import type { StudyListing } from "@hstar/client";
+import { HstarError } from "@hstar/study";
+import type { Limits } from "@hstar/sweep";
+import { type Compute, Crash, call } from "./compute/compute.ts";
+import type { InputOf, OperationName, OutputOf } from "./thread/index.ts";
+import type { Prepared, PrepareInput } from "./thread/prepare.ts";
+
+const DEADLINE_SECONDS = 30;
+
+/** Reads and plans files in threads of its own, so that a request waits for no shard and blocks no other request. */
+export class Planner {
+  readonly limits: Limits;
+  readonly #pool: Compute;
+  readonly #version: string;
+  #studies: StudyListing[] | null = null;
+
+  constructor(pool: Compute, limits: Limits, version: string) {
+    this.#pool = pool;
+    this.limits = limits;
+    this.#version = version;
+  }
+
+  async studies(): Promise<StudyListing[]> {
+    this.#studies ??= await this.#call("studies", null);
+    return this.#studies;
+  }
+
+  prepare(text: string, overrides: PrepareInput["overrides"]): Promise<Prepared> {
+    return this.#call("prepare", { text, overrides, limits: this.limits, version: this.#version });
+  }
+
+  close(): Promise<void> {
+    return this.#pool.close();
+  }
+
+  async #call<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+    try {
+      return (await call(this.#pool, name, input, { timeoutSeconds: DEADLINE_SECONDS })).output;
+    } catch (error) {
+      if (!(error instanceof Crash)) throw error;
+      throw new HstarError({
+        code: "planning_failed",
+        message: `This sweep could not be read and planned. ${error.message}`,
+        remedy: "Split it into smaller sweeps, or write a large file as JSON, which is read much faster than YAML.",
+      });
+    }
+  }
+}

@@ -1,0 +1,141 @@
+import type { Job } from "@hstar/queue";
+import type { StartedTask, Store, SweepDefinition, TaskResult } from "@hstar/store";
+import { isHstarError, messageOf } from "@hstar/study";
+import { LRUCache } from "lru-cache";
+import { type Compute, Crash, call, OperationError } from "./compute/compute.ts";
+import type { TaskContext } from "./handlers/context.ts";
+import { handle } from "./handlers/index.ts";
+import type { Log } from "./log.ts";
+import { runQuarantined } from "./quarantine.ts";
+import type { Reconciler } from "./reconciler.ts";
+import type { InputOf } from "./thread/index.ts";
+import type { Work } from "./work.ts";
+
+export interface RunnerDeps {
+  readonly store: Store;
+  readonly reconciler: Pick<Reconciler, "feed">;
+  readonly pool: Compute;
+  readonly isolate: () => Compute;
+  /** An operation may take this long, or twenty of its slowest replications if that is longer. */
+  readonly timeoutSeconds: number;
+  readonly log: Log;
+}
+
+/** After this many unfinished starts a task is suspected of killing its process. */
+const SUSPECT_AFTER = 2;
+const CANCEL_POLL_MS = 400;
+
+/** Runs the tasks that jobs point at, and commits what they leave. */
+export class Runner {
+  readonly #deps: RunnerDeps;
+  readonly #running = new Map<AbortController, Job>();
+  readonly #sweeps = new LRUCache<string, SweepDefinition>({ max: 16 });
+  readonly #poll = setInterval(() => this.#abortCancelled(), CANCEL_POLL_MS).unref();
+  #polling = false;
+  #stopped = false;
+
+  constructor(deps: RunnerDeps) {
+    this.#deps = deps;
+  }
+
+  get busy(): number {
+    return this.#running.size;
+  }
+
+  /** Never throws: a task that is not finished stays in the database, and the reconciler queues it again. */
+  async run(job: Job): Promise<void> {
+    const { store, reconciler, log } = this.#deps;
+    if (this.#stopped) return;
+    const control = new AbortController();
+    this.#running.set(control, job);
+    try {
+      const task = await store.tasks.start(job.task);
+      if (!task) return;
+      const sweep = this.#sweeps.get(job.sweep) ?? (await store.sweeps.definition(job.sweep));
+      this.#sweeps.set(job.sweep, sweep);
+      await this.#finish(sweep, task, control.signal);
+      await reconciler.feed(sweep);
+    } catch (error) {
+      if (control.signal.aborted) await store.tasks.handBack(job.task).catch(() => {});
+      else log.warn({ ...job, error: messageOf(error) }, "a task will be tried again");
+    } finally {
+      this.#running.delete(control);
+    }
+  }
+
+  /** Gives up the tasks in hand, for others to take, and runs no more. */
+  stop(): void {
+    this.#stopped = true;
+    clearInterval(this.#poll);
+    for (const control of this.#running.keys()) control.abort();
+  }
+
+  async #finish(sweep: SweepDefinition, task: StartedTask, signal: AbortSignal): Promise<void> {
+    const { store, log } = this.#deps;
+    try {
+      const result = await this.#compute(sweep, task, signal);
+      if ((await store.commit(sweep, task.id, result)) && result.completion) {
+        log.info({ sweep: sweep.id }, "sweep finished");
+      }
+    } catch (error) {
+      // Anything but an outage would only happen again, so in the end it is recorded and the sweep goes on.
+      const isOutage = isHstarError(error) && error.status === 503;
+      if (signal.aborted || isOutage || task.earlierStarts < 2 * SUSPECT_AFTER) throw error;
+      const failures = [{ cell: null, parameters: {}, replication: null, message: messageOf(error) }];
+      const isLast = (task.work as Work).kind === "finish";
+      await store.commit(sweep, task.id, { failures, completion: isLast ? { notes: [] } : undefined });
+    }
+  }
+
+  async #compute(sweep: SweepDefinition, task: StartedTask, signal: AbortSignal): Promise<TaskResult> {
+    const { store, pool, isolate, log } = this.#deps;
+    const work = task.work as Work;
+    const { id, spec, fingerprint, description } = sweep;
+    const source = { id, spec, fingerprint, limits: description.limits };
+    const slowest = work.kind === "shard" ? work.pieces.reduce((most, piece) => Math.max(most, piece[3]), 0) : 0;
+    const options = { signal, timeoutSeconds: Math.max(this.#deps.timeoutSeconds, 20 * slowest) };
+    let cpuSeconds = 0;
+    const contextOn = (where: Compute): TaskContext => ({
+      sweep,
+      store,
+      async compute(name, input) {
+        const { output, seconds } = await call(
+          where,
+          name,
+          { ...input, sweep: source } as InputOf<typeof name>,
+          options,
+        );
+        cpuSeconds += seconds;
+        return output;
+      },
+    });
+
+    if (task.earlierStarts < SUSPECT_AFTER) {
+      try {
+        return { ...(await handle(work, contextOn(pool))), cpuSeconds };
+      } catch (error) {
+        if (!(error instanceof Crash || error instanceof OperationError)) throw error;
+        log.warn({ sweep: id, task: task.id, error: error.message }, "a task will be run in a process of its own");
+      }
+    }
+    const child = isolate();
+    try {
+      return { ...(await runQuarantined(work, contextOn(child))), cpuSeconds };
+    } finally {
+      await child.close();
+    }
+  }
+
+  /** A cancellation reaches every worker through the database. */
+  async #abortCancelled(): Promise<void> {
+    if (this.#polling || this.#running.size === 0) return;
+    this.#polling = true;
+    const running = [...this.#running];
+    const ids = [...new Set(running.map(([, job]) => job.sweep))];
+    const unfinished = await this.#deps.store.sweeps.unfinished(ids).catch(() => null);
+    for (const [control, job] of running) {
+      if (unfinished && !unfinished.some(({ id }) => id === job.sweep)) control.abort();
+    }
+    this.#polling = false;
+  }
+}

@@ -1,0 +1,35 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { batchesOf, shardsOf } from "./sharding.ts";
+
+const shape = { rowsPerCell: 3, cpuSeconds: 1000 };
+const secondsOf = ({ work }) => work.pieces.reduce((sum, [, , count, seconds]) => sum + count * seconds, 0);
+const replicationsOf = (pieces) =>
+  pieces.flatMap(([cell, first, count]) => Array.from({ length: count }, (_, i) => `${cell}:${first + i}`));
+
+test("every replication lands in exactly one shard, under its own cell's aggregation", () => {
+  const cell = fc.tuple(fc.nat(50), fc.integer({ min: 1, max: 200 }), fc.constantFrom(0, 1e-6, 0.01, 0.3, 40));
+  const property = fc.property(fc.array(cell), (drawn) => {
+    const cells = drawn.map((piece, index) => ({ index, estimates: 600, pieces: [[index, ...piece]] }));
+    const batches = batchesOf(cells, shape);
+    const pieces = batches.flatMap(({ work, children }) =>
+      children.flatMap((shard) => shard.work.pieces).filter(([index]) => work.from <= index && index < work.to),
+    );
+    expect(replicationsOf(pieces)).toEqual(replicationsOf(cells.flatMap((each) => each.pieces)));
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test("cheap cells share a shard, and a costly one is spread over many", () => {
+  expect(
+    shardsOf(
+      Array.from({ length: 500 }, (_, cell) => [cell, 0, 100, 1e-6]),
+      shape,
+    ),
+  ).toHaveLength(1);
+  expect(shardsOf([[0, 0, 3000, 0.01]], shape).map(secondsOf)).toEqual(Array(20).fill(1.5));
+});
+
+test("a week of work is not enumerated at once", () => {
+  expect(shardsOf([[0, 0, 5_000_000, 1]], shape).length).toBeLessThan(300);
+});

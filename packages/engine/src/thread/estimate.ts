@@ -1,0 +1,44 @@
+import { type Estimates, Outcome } from "@hstar/study";
+import type { Cell, CellRow } from "@hstar/sweep";
+import type { OpenSweep } from "./designs.ts";
+
+/** One spelling for each kind of trouble, whatever the study or the CPU wrote: NaN's bits differ between CPUs. */
+function canonicalise({ values, outcomes }: Estimates): void {
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (outcomes[i] > Outcome.unstable) throw new Error(`The study gave the unknown outcome ${outcomes[i]}.`);
+    if (outcomes[i] === Outcome.undefined || Number.isNaN(value)) {
+      if (outcomes[i] !== Outcome.diverged) outcomes[i] = Outcome.undefined;
+      values[i] = Number.NaN;
+    } else if (value === 0) values[i] = 0;
+    else if (!Number.isFinite(value)) outcomes[i] = Outcome.diverged;
+  }
+}
+
+/** Runs the study for some of a cell's rows, and gives each row's estimates. */
+export function estimate(
+  { design, study }: OpenSweep,
+  cell: Cell,
+  rows: readonly CellRow[],
+  first: number,
+  count: number,
+): Estimates[] {
+  const { targets } = cell;
+  const runs = cell.parts.map((part, index) => {
+    const wanted = [...new Set(rows.filter((row) => row.part === index).map((row) => row.variant))];
+    if (wanted.length === 0) return null;
+    const variants = wanted.map((variant) => design.variants[variant]);
+    const estimates = study.run({ cell: part.cell, variants, targets, seed: design.seed, first, count });
+    const size = variants.length * targets.length * count;
+    if (estimates.values.length !== size || estimates.outcomes.length !== size) {
+      throw new Error(`The study gave ${estimates.values.length} estimates where ${size} were asked for.`);
+    }
+    canonicalise(estimates);
+    return { ...estimates, places: new Map(wanted.map((variant, place) => [variant, place])) };
+  });
+  return rows.map((row) => {
+    const { values, outcomes, places } = runs[row.part] as NonNullable<(typeof runs)[number]>;
+    const start = ((places.get(row.variant) ?? 0) * targets.length + row.target) * count;
+    return { values: values.subarray(start, start + count), outcomes: outcomes.subarray(start, start + count) };
+  });
+}

@@ -1,0 +1,62 @@
+import { isHstarError, type Manifest, messageOf, type Problem, type Study } from "@hstar/study";
+import { fingerprintOf } from "@hstar/sweep";
+import { failureOf, type OpenSweep, openSweep, type SweepSource } from "./designs.ts";
+import { expand } from "./expand.ts";
+import { batchGroups, optimise } from "./optimise.ts";
+import { prepare } from "./prepare.ts";
+import { simulate } from "./simulate.ts";
+import { summarise } from "./summarise.ts";
+
+type Operation<Input, Output> = (input: Input, studies: readonly Study[]) => Output;
+
+function onSweep<Input, Output>(
+  operation: (sweep: OpenSweep, input: Input) => Output,
+): Operation<Input & { sweep: SweepSource }, Output> {
+  return (input, studies) => operation(openSweep(input.sweep, studies), input);
+}
+
+/** All the parsing, planning and maths, which must stay off the event loop that renews locks. */
+const operations = {
+  studies: (_: null, studies: readonly Study[]): (Manifest & { fingerprint: string })[] =>
+    studies.map(({ manifest }) => ({ ...manifest, fingerprint: fingerprintOf(manifest) })),
+  prepare,
+  expand: onSweep(expand),
+  simulate: onSweep(simulate),
+  summarise: onSweep(summarise),
+  batchGroups: onSweep(batchGroups),
+  optimise: onSweep(optimise),
+  describeFailure: onSweep(({ design }, { cell, message }: { cell: number; message: string }) =>
+    failureOf(design, cell, null, message),
+  ),
+};
+
+export type OperationName = keyof typeof operations;
+export type InputOf<Name extends OperationName> = Parameters<(typeof operations)[Name]>[0];
+export type OutputOf<Name extends OperationName> = ReturnType<(typeof operations)[Name]>;
+
+export interface ThreadRequest {
+  readonly name: OperationName;
+  readonly input: unknown;
+  /** The users' studies to load beside the built-in ones. */
+  readonly modules: readonly string[];
+}
+
+export type ThreadAnswer =
+  { readonly output: unknown; readonly seconds: number } | { readonly problem: Problem } | { readonly error: string };
+
+/** The function that a compute thread exports to Piscina. */
+export function serveOperations(
+  loadStudies: (modules: readonly string[]) => Promise<Study[]>,
+): (request: ThreadRequest) => Promise<ThreadAnswer> {
+  let studies: Study[] | undefined;
+  return async ({ name, input, modules }) => {
+    try {
+      studies ??= await loadStudies(modules);
+      const start = performance.now();
+      const output = (operations[name] as Operation<unknown, unknown>)(input, studies);
+      return { output, seconds: (performance.now() - start) / 1000 };
+    } catch (error) {
+      return isHstarError(error) ? { problem: error.problem } : { error: messageOf(error) };
+    }
+  };
+}

@@ -1,0 +1,84 @@
+import type { Layout } from "@hstar/client";
+import type { NewSweep } from "@hstar/store";
+import { isHstarError, type Json, type Study } from "@hstar/study";
+import {
+  type Design,
+  designSweep,
+  fingerprintOf,
+  Groups,
+  identityColumns,
+  type Limits,
+  measureColumns,
+  OPTIMUM_COLUMNS,
+  type Plan,
+  planSweep,
+  readSweepFile,
+} from "@hstar/sweep";
+
+export interface PrepareInput {
+  readonly text: string;
+  /** These replace the file's. */
+  readonly overrides: { readonly seed?: number; readonly replications?: number };
+  readonly limits: Limits;
+  /** hstar's own, for provenance. */
+  readonly version: string;
+}
+
+export interface Prepared {
+  readonly sweep: NewSweep;
+  readonly plan: Plan;
+}
+
+function layoutOf(design: Design): Layout {
+  return {
+    axes: design.axes.map(({ name }) => name),
+    estimators: [...new Set(design.variants.map(({ estimator }) => estimator))],
+    options: design.variedOptions,
+    targets: design.targetNames,
+    baseline: design.baseline === null ? null : design.variants[design.baseline].estimator,
+    simulated: design.replications > 0,
+    optimize: design.optimize,
+  };
+}
+
+function describe(data: Record<string, Json>, { limits, version }: PrepareInput, studies: readonly Study[]): Prepared {
+  const manifests = studies.map(({ manifest }) => manifest);
+  const design = designSweep(data, manifests, limits);
+  const { manifest, cellCount, rowsPerCell, baseline, replications } = design;
+  const plan = planSweep(design, studies[manifests.indexOf(manifest)], limits);
+
+  const layout = layoutOf(design);
+  const identity = identityColumns(design);
+  const results = [...identity, ...measureColumns(design)];
+  const versions = {
+    hstar: version,
+    node: process.versions.node,
+    studyVersion: manifest.version,
+    theoryVersion: manifest.theoryVersion,
+    estimatorVersions: Object.fromEntries(layout.estimators.map((name) => [name, manifest.estimators[name].version])),
+  };
+  const columns = { identity, results, optimum: [...results, ...OPTIMUM_COLUMNS] };
+  const groups = design.optimize ? new Groups(design, design.optimize).count : 0;
+  const size = { cellCount, rowsPerCell, replications, groups, cpuSeconds: plan.cpuSeconds };
+  const sweep = {
+    name: design.name,
+    study: manifest.name,
+    spec: JSON.stringify(data),
+    fingerprint: fingerprintOf(manifest),
+    notes: plan.notes,
+    planned: plan.exact ? plan.replications : 0,
+    description: { layout, columns, ...size, baseline, limits, versions },
+  };
+  return { sweep, plan };
+}
+
+/** Reads, checks and plans a sweep file. */
+export function prepare(input: PrepareInput, studies: readonly Study[]): Prepared {
+  const { data, locate } = readSweepFile(input.text, input.limits);
+  try {
+    return describe({ ...data, ...input.overrides }, input, studies);
+  } catch (error) {
+    const overridden = isHstarError(error) && Object.hasOwn(input.overrides, error.problem.path?.[0] ?? "");
+    throw isHstarError(error) && !overridden ? locate(error) : error;
+  }
+}

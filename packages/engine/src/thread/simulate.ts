@@ -1,0 +1,129 @@
+import type { Failure } from "@hstar/client";
+import type { NewChunks, Range } from "@hstar/store";
+import type { Estimates } from "@hstar/study";
+import { type Cell, type CellRow, resolveCell } from "@hstar/sweep";
+import { findGaps } from "../gaps.ts";
+import { type Piece, TASK_ESTIMATES } from "../work.ts";
+import { ChunkWriter } from "./chunk-writer.ts";
+import { Clock } from "./clock.ts";
+import { failureOf, type OpenSweep } from "./designs.ts";
+import { estimate } from "./estimate.ts";
+
+export interface SimulateInput {
+  readonly pieces: readonly Piece[];
+  /** What is stored already, for each piece and each ordinal of its cell in turn. */
+  readonly stored: readonly (readonly Range[])[];
+}
+
+export interface Simulated {
+  readonly chunks: NewChunks;
+  readonly computed: number;
+  readonly reused: number;
+  readonly failures: readonly Failure[];
+  /** What there was no time or room for, with its cost as measured. */
+  readonly rest: readonly Piece[];
+}
+
+/** A call to the study aims to last this long. The first is short, as a study may have misjudged its cost. */
+const STEP_SECONDS = 0.05;
+const STEP_GROWTH = 16;
+
+class Shard {
+  readonly #sweep: OpenSweep;
+  readonly #clock = new Clock();
+  readonly #writer = new ChunkWriter();
+  readonly #failures = new Map<number, Failure>();
+  readonly #rest: Piece[] = [];
+  #computed = 0;
+  #reused = 0;
+  #estimates = 0;
+  #plannedSeconds = 0;
+
+  constructor(sweep: OpenSweep) {
+    this.#sweep = sweep;
+  }
+
+  get #isFull(): boolean {
+    return this.#computed > 0 && (this.#clock.isOverdue || this.#estimates > 1.5 * TASK_ESTIMATES);
+  }
+
+  run(piece: Piece, stored: readonly (readonly Range[])[]): void {
+    const [index, first, count, seconds] = piece;
+    const { design, study, limits } = this.#sweep;
+    if (this.#failures.has(index)) return;
+    if (this.#isFull) return void this.#rest.push(piece);
+    const cell = resolveCell(design, study, index, limits) as Cell;
+    const rows = cell.rows.filter(({ status }) => status === "ok");
+    const have = rows.map(({ ordinal }) => stored[ordinal % design.rowsPerCell]);
+
+    let at = first;
+    for (const gap of findGaps([first, count], have)) {
+      this.#reused += gap.first - at;
+      const lacking = gap.rows.map((position) => rows[position]);
+      at = gap.first + this.#fill(cell, lacking, [gap.first, gap.count], seconds);
+      if (this.#failures.has(index)) return;
+      if (at < gap.first + gap.count) return void this.#rest.push([index, at, first + count - at, seconds]);
+    }
+    this.#reused += first + count - at;
+  }
+
+  /** Computes from the start of the range until it ends, the shard is full or the study throws. Returns how many. */
+  #fill(cell: Cell, rows: readonly CellRow[], [first, count]: Range, seconds: number): number {
+    const steps: Estimates[][] = [];
+    const largest = Math.ceil(TASK_ESTIMATES / 2 / this.#sweep.design.rowsPerCell);
+    let done = 0;
+    let step = seconds < STEP_SECONDS ? 4 : 2;
+    let searching = false;
+    while (done < count && !this.#isFull) {
+      const size = Math.min(step, count - done, largest);
+      const before = this.#clock.seconds;
+      try {
+        steps.push(estimate(this.#sweep, cell, rows, first + done, size));
+      } catch (error) {
+        if (size === 1) {
+          this.#failures.set(cell.index, failureOf(this.#sweep.design, cell.index, first + done, error));
+          break;
+        }
+        // Halve the step until it holds only the replication that throws.
+        searching = true;
+        step = Math.ceil(size / 2);
+        continue;
+      }
+      done += size;
+      this.#computed += size;
+      this.#estimates += size * rows.length;
+      this.#plannedSeconds += size * seconds;
+      // Even steps keep both SIMD lanes busy.
+      const growth = Math.min(STEP_GROWTH, STEP_SECONDS / (this.#clock.seconds - before));
+      if (!searching) step = 2 * Math.ceil((size * growth) / 2);
+    }
+    for (const [position, { ordinal }] of rows.entries()) {
+      this.#writer.add(
+        ordinal,
+        first,
+        steps.map((estimates) => estimates[position]),
+      );
+    }
+    return done;
+  }
+
+  result(): Simulated {
+    const correction = this.#clock.seconds / this.#plannedSeconds;
+    const measured = (seconds: number): number =>
+      Number.isFinite(correction) ? seconds * correction : this.#clock.seconds / this.#computed;
+    return {
+      chunks: this.#writer.pack(),
+      computed: this.#computed,
+      reused: this.#reused,
+      failures: [...this.#failures.values()],
+      rest: this.#rest.map(([cell, first, count, seconds]) => [cell, first, count, measured(seconds)]),
+    };
+  }
+}
+
+export function simulate(sweep: OpenSweep, { pieces, stored }: SimulateInput): Simulated {
+  const { rowsPerCell } = sweep.design;
+  const shard = new Shard(sweep);
+  for (const [i, piece] of pieces.entries()) shard.run(piece, stored.slice(i * rowsPerCell, (i + 1) * rowsPerCell));
+  return shard.result();
+}

@@ -1,0 +1,69 @@
+import type { Description, NewTask } from "@hstar/store";
+
+/** Replications `first` to `first + count - 1` of one cell, and the estimated seconds of each. */
+export type Piece = readonly [cell: number, first: number, count: number, seconds: number];
+
+/** Writes the rows of a block of cells, and plans their shards. */
+export interface GridWork {
+  readonly kind: "grid";
+  readonly from: number;
+}
+
+export interface ShardWork {
+  readonly kind: "shard";
+  readonly pieces: readonly Piece[];
+}
+
+/** Computes the results rows of the cells from `from` up to but not including `to`. */
+export interface AggregateWork {
+  readonly kind: "aggregate";
+  readonly from: number;
+  readonly to: number;
+}
+
+/** Computes the optimum rows of a range of groups. */
+export interface OptimumWork {
+  readonly kind: "optimum";
+  readonly from: number;
+  readonly to: number;
+}
+
+export interface FinishWork {
+  readonly kind: "finish";
+}
+
+/** What a task is to do. This is stored, so a change to it is a change of format. */
+export type Work = GridWork | ShardWork | AggregateWork | OptimumWork | FinishWork;
+export type Task = NewTask<Work>;
+
+/** Sizes of tasks. They bound memory and the time that a statement holds the database; no result depends on them. */
+export const TASK_ROWS = 1000;
+export const TASK_ESTIMATES = 1_000_000;
+/** A task that runs longer than this stores what it has and passes on the rest. */
+export const TASK_SECONDS = 2.5;
+
+/** The grid runs ahead; after it, cells go in order, each summarised as soon as it can be. */
+function rankOf(work: Work): number {
+  if (work.kind === "shard") {
+    const [cell, first] = work.pieces[0];
+    return cell + first / (first + 1e6);
+  }
+  return work.kind === "aggregate" ? work.from - 0.5 : -1;
+}
+
+export function taskOf(work: Work, children: readonly Task[] = []): Task {
+  return { work, rank: rankOf(work), urgent: work.kind !== "shard", children };
+}
+
+/** A sweep starts as three nested tasks: its end waits for the optimum, which waits for the grid and all it spawns. */
+export function firstTasks({ groups }: Description): Task[] {
+  const grid = taskOf({ kind: "grid", from: 0 });
+  return [taskOf({ kind: "finish" }, [taskOf({ kind: "optimum", from: 0, to: groups }, [grid])])];
+}
+
+/** Cuts `from` to `to` into at most `parts` ranges of nearly equal length. */
+export function evenRanges(from: number, to: number, parts: number): { from: number; to: number }[] {
+  const count = Math.min(to - from, Math.max(1, Math.ceil(parts)));
+  const edge = (i: number): number => from + Math.floor(((to - from) * i) / count);
+  return Array.from({ length: count }, (_, i) => ({ from: edge(i), to: edge(i + 1) }));
+}
