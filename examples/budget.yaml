@@ -20,5 +20,5 @@ grid:
 # All three see the same data sets.
 estimators:
   - lstd
-  - mean-path-td: { alpha: 0.1, updates: 100 }
+  - mean-path-td: { alpha: 0.1, updates: 10 } # stopped early, so it prefers a longer h
   - monte-carlo

@@ -1,5 +1,6 @@
 import type { HstarClient } from "@hstar/client";
-import { connect, type HostOptions } from "./host/index.ts";
+import { connect } from "./host/connect.ts";
+import type { HostOptions } from "./host/settings.ts";
 import { interruptibly } from "./interrupt.ts";
 
 export type { HostOptions };

@@ -106,7 +106,7 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .addOption(threads())
     .addOption(study())
     .action(async (_, command) => {
-      await (await import("./host/index.ts")).serve(command.optsWithGlobals());
+      await (await import("./host/serve.ts")).serve(command.optsWithGlobals());
     });
 
   program
@@ -116,7 +116,7 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .addOption(threads())
     .addOption(study())
     .action(async (_, command) => {
-      await (await import("./host/index.ts")).work(command.optsWithGlobals());
+      await (await import("./host/work.ts")).work(command.optsWithGlobals());
     });
 
   program

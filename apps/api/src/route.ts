@@ -1,0 +1,50 @@
+import { HstarError } from "@hstar/study";
+import { nearest } from "@hstar/sweep/nearest";
+import type { Request, Response } from "express";
+import type { z } from "zod";
+
+export interface Call<Query> {
+  readonly query: Query;
+  readonly request: Request;
+  readonly response: Response;
+}
+
+export interface Route<Query extends z.ZodObject = z.ZodObject> {
+  readonly method: "get" | "post" | "delete";
+  /** In OpenAPI's form, such as `/v1/sweeps/{id}`. */
+  readonly path: string;
+  readonly summary: string;
+  readonly query: Query;
+  /** Whether the body is a sweep file. */
+  readonly takesFile?: boolean;
+  readonly status?: number;
+  /** Returns the JSON to send, or nothing if it has answered by itself. */
+  handle(call: Call<z.output<Query>>): Promise<object | undefined>;
+}
+
+export function route<Query extends z.ZodObject>(definition: Route<Query>): Route {
+  return definition;
+}
+
+export function readQuery(schema: z.ZodObject, request: Request): Record<string, unknown> {
+  const known = Object.keys(schema.shape);
+  const unknown = Object.keys(request.query).find((name) => !known.includes(name));
+  if (unknown !== undefined) {
+    const near = nearest(unknown, known);
+    throw new HstarError({
+      code: "bad_query",
+      status: 400,
+      message: `This route has no query parameter "${unknown}".`,
+      remedy: near ? `Did you mean "${near}"?` : `It takes ${known.join(", ") || "none"}.`,
+    });
+  }
+  const parsed = schema.safeParse(request.query);
+  if (parsed.success) return parsed.data;
+  const [{ path, message }] = parsed.error.issues;
+  throw new HstarError({
+    code: "bad_query",
+    status: 400,
+    message: `The query parameter "${String(path[0])}" is wrong. ${message}.`,
+    remedy: "See /openapi.json for what each route takes.",
+  });
+}

@@ -1,0 +1,24 @@
+import { isFinished, type Sweep, type SweepSummary } from "@hstar/client";
+import type { StoredSummary } from "@hstar/store";
+import type { Request } from "express";
+import type { ApiDeps } from "./deps.ts";
+
+export function sweepIdOf({ store }: ApiDeps, request: Request): Promise<string> {
+  return store.sweeps.resolve(String(request.params.id));
+}
+
+export async function summaryView(deps: ApiDeps, { notes: _, ...stored }: StoredSummary): Promise<SweepSummary> {
+  const { id, study, provenance } = stored;
+  const waitingFor = isFinished(stored)
+    ? null
+    : await deps.waitingFor({ id, study, fingerprint: provenance.fingerprint });
+  return { ...stored, waitingFor };
+}
+
+export async function sweepView(deps: ApiDeps, id: string): Promise<Sweep> {
+  const { sweeps } = deps.store;
+  const [stored, { spec, description }] = await Promise.all([sweeps.summary(id), sweeps.definition(id)]);
+  const failures = stored.failedCells > 0 ? await sweeps.failures(id) : [];
+  const summary = await summaryView(deps, stored);
+  return { ...summary, spec: JSON.parse(spec), layout: description.layout, notes: stored.notes, failures };
+}

@@ -1,0 +1,12 @@
+import { fileURLToPath } from "node:url";
+
+// Every chunk of the bundle lies directly in dist/, beside these files.
+const beside = (name: string): URL => new URL(name, import.meta.url);
+
+export const assets = {
+  computeThread: beside("compute-thread.js").href,
+  databaseThread: beside("database-thread.js"),
+  isolatedProcess: beside("isolated-process.js"),
+  emptyDatabase: fileURLToPath(beside("database.tar.gz")),
+  migrations: fileURLToPath(beside("../prisma/migrations")),
+} as const;

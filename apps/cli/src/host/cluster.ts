@@ -1,0 +1,70 @@
+import { type Listening, listen } from "@hstar/api";
+import { type Log, Reconciler } from "@hstar/engine";
+import type { JobQueue } from "@hstar/queue";
+import { connectBullQueue } from "@hstar/queue/bull";
+import { connectPostgres, openStore, type Store } from "@hstar/store";
+import { assets } from "./assets.ts";
+import { createLog } from "./log.ts";
+import { createPlanner } from "./parts.ts";
+import { type ClusterUrls, positiveSetting, type Settings } from "./settings.ts";
+
+/** What the API and the workers of a cluster both hold. */
+export interface Cluster {
+  readonly store: Store;
+  readonly queue: JobQueue;
+  readonly reconciler: Reconciler;
+  readonly log: Log;
+  close(): Promise<void>;
+}
+
+export async function joinCluster(urls: ClusterUrls, defaultConnections: number): Promise<Cluster> {
+  const log = createLog("info");
+  const lockSeconds = positiveSetting("HSTAR_LOCK_SECONDS", 8);
+  const connection = connectPostgres({
+    url: urls.database,
+    connections: positiveSetting("HSTAR_DATABASE_CONNECTIONS", defaultConnections),
+    timeoutSeconds: positiveSetting("HSTAR_DATABASE_TIMEOUT_SECONDS", 30),
+  });
+  const store = await openStore(connection, assets.migrations);
+  const prefix = await store.deployment.queuePrefix();
+  const onError = (error: Error): void => log.warn({ error: error.message }, "trouble with Redis");
+  const queue = await connectBullQueue({ url: urls.redis, prefix, lockSeconds, onError });
+  const reconciler = new Reconciler({ store, queue, log, scope: "all" });
+  const stopReconciling = reconciler.start();
+  return {
+    store,
+    queue,
+    reconciler,
+    log,
+    close: () => stopReconciling().then(() => Promise.all([queue.close(), store.close()]).then(() => {})),
+  };
+}
+
+export async function serveCluster(
+  urls: ClusterUrls,
+  { settings, host, port, token }: { settings: Settings; host: string; port: number; token: string },
+): Promise<Listening> {
+  const planner = createPlanner(settings, true);
+  const [cluster] = await Promise.all([joinCluster(urls, 3), planner.studies()]);
+  const { store, queue, reconciler, log } = cluster;
+  const waitingFor = async ({ study, fingerprint }: { study: string; fingerprint: string }): Promise<string | null> => {
+    if (!(await queue.isReachable()))
+      return "Waiting for Redis, which is unreachable. The sweep goes on when it is back.";
+    const workers = await store.workers.live();
+    if (workers.some(({ fingerprints }) => fingerprints.includes(fingerprint))) return null;
+    const others = workers.some(({ studies }) => studies.includes(study))
+      ? " Those connected have other versions of it."
+      : "";
+    return `Waiting for a worker that runs the study ${study} with fingerprint ${fingerprint}.${others} Start one with \`hstar worker\`.`;
+  };
+  const start = reconciler.adopt.bind(reconciler);
+  const deps = { store, planner, token, log, start, waitingFor, queueIsReachable: queue.isReachable };
+  const server = await listen(deps, host, port);
+  return {
+    url: server.url,
+    async close(): Promise<void> {
+      await server.close();
+      await Promise.all([planner.close(), cluster.close()]);
+    },
+  };
+}

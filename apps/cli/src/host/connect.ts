@@ -1,0 +1,87 @@
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { HstarClient } from "@hstar/client";
+import { HstarError } from "@hstar/study";
+import type { Embedded } from "./embedded.ts";
+import { type Owner, readOwner, tryToOwn } from "./folder.ts";
+import { badSetting, dataFolderOf, type HostOptions, settingsOf } from "./settings.ts";
+import { freshToken, tokenFromEnv } from "./token.ts";
+
+/** `server` is for a command that leaves work behind, and so needs a process that stays. */
+export type Need = "read" | "compute" | "server";
+
+export interface Host {
+  readonly client: HstarClient;
+  readonly embedded: boolean;
+  close(): Promise<void>;
+}
+
+const WAIT_FOR_OWNER_MS = 60_000;
+
+/** The file may be a dead owner's, and its port another program's by now. */
+async function answers({ url, token }: Owner): Promise<boolean> {
+  const request = { headers: { Authorization: `Bearer ${token}` }, signal: AbortSignal.timeout(5000) };
+  const response = await fetch(`${url}/v1/sweeps?limit=1`, request).catch(() => null);
+  await response?.body?.cancel().catch(() => {});
+  return response?.ok ?? false;
+}
+
+function noServer(): HstarError {
+  return new HstarError({
+    code: "no_server",
+    message: "No `hstar serve` is running on this data folder, so nothing would compute the sweep.",
+    remedy: "Use `hstar run FILE`, or start `hstar serve` first, or name a server with --server.",
+  });
+}
+
+function ownerIsSilent(folder: string, owner: Owner | null): HstarError {
+  return new HstarError({
+    code: "folder_busy",
+    status: 500,
+    message: `${owner ? `Process ${owner.pid}` : "Another hstar process"} holds ${folder} and does not answer.`,
+    remedy: "If it is suspended, continue or end it. Or use another folder with --data.",
+  });
+}
+
+/** Whoever holds the folder's lock serves the API; everyone else, and the owner itself, is its client. */
+async function connectToFolder(options: HostOptions, need: Need): Promise<Host> {
+  const folder = dataFolderOf(options);
+  let mine: Embedded | null = null;
+  if (need === "server" && !existsSync(folder)) throw noServer();
+
+  const reconnect = async (): Promise<Owner> => {
+    for (const start = performance.now(); !mine; await sleep(50)) {
+      const ownership = tryToOwn(folder);
+      if (ownership && need === "server") {
+        ownership.release();
+        throw noServer();
+      }
+      if (ownership && need !== "server") {
+        const embedded = { role: need, settings: settingsOf(options), host: "127.0.0.1", port: 0, token: freshToken() };
+        mine = await (await import("./embedded.ts")).startEmbedded(folder, ownership, embedded);
+        break;
+      }
+      const owner = readOwner(folder);
+      if (owner && need === "server" && !owner.stays) throw noServer();
+      if (owner && (await answers(owner))) return owner;
+      if (performance.now() - start > WAIT_FOR_OWNER_MS) throw ownerIsSilent(folder, owner);
+    }
+    return mine.owner;
+  };
+
+  const client = new HstarClient({ ...(await reconnect()), reconnect });
+  return { client, embedded: true, close: async () => mine?.close() };
+}
+
+export async function connect(options: HostOptions, need: Need): Promise<Host> {
+  if (options.server !== undefined && options.data !== undefined) {
+    throw badSetting("--server and --data name two different places.", "Give one of them.");
+  }
+  const server = options.server ?? (options.data === undefined ? process.env.HSTAR_SERVER : undefined);
+  if (!server) return connectToFolder(options, need);
+  const url = server.includes("://") ? server : `http://${server}`;
+  if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
+    throw badSetting(`"${server}" is not a server's address.`, "Write it as http://HOST:7420.");
+  }
+  return { client: new HstarClient({ url, token: tokenFromEnv() ?? "" }), embedded: false, close: async () => {} };
+}

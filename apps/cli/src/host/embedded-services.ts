@@ -1,0 +1,72 @@
+import { type ApiDeps, type Listening, listen } from "@hstar/api";
+import { Reconciler } from "@hstar/engine";
+import { createInProcessQueue } from "@hstar/queue";
+import { type Connection, openStore } from "@hstar/store";
+import type { Worker } from "@hstar/worker";
+import { assets } from "./assets.ts";
+import { createLog } from "./log.ts";
+import { createPlanner, launchWorker } from "./parts.ts";
+import type { Settings } from "./settings.ts";
+
+export interface EmbeddedOptions {
+  /** `serve` computes every unfinished sweep; the others, only those that are submitted or resumed through them. */
+  readonly role: "serve" | "compute" | "read";
+  readonly settings: Settings;
+  readonly host: string;
+  readonly port: number;
+  readonly token: string;
+}
+
+const SERVE_GRACE_SECONDS = 3;
+
+export async function startServices(database: Connection, options: EmbeddedOptions): Promise<Listening> {
+  const { role, settings, host, port, token } = options;
+  const log = createLog(role === "serve" ? "info" : "error");
+  const planner = createPlanner(settings, role !== "read");
+  const store = await openStore(database, assets.migrations);
+  const queue = createInProcessQueue();
+  const reconciler = new Reconciler({ store, queue, log, scope: role === "serve" ? "all" : "adopted" });
+
+  let computing: Promise<{ worker: Worker; stopReconciling: () => Promise<void> }> | null = null;
+  const compute = (): NonNullable<typeof computing> => {
+    computing ??= launchWorker(settings, { store, queue, reconciler, log, embedded: true }).then((worker) => ({
+      worker,
+      stopReconciling: reconciler.start(),
+    }));
+    return computing;
+  };
+  const stop = async (): Promise<void> => {
+    const running = await computing?.catch(() => null);
+    await running?.stopReconciling();
+    await running?.worker.drain(role === "serve" ? SERVE_GRACE_SECONDS : 0);
+    await Promise.all([planner.close(), store.close()]);
+  };
+
+  const deps: ApiDeps = {
+    store,
+    planner,
+    token,
+    log,
+    queueIsReachable: queue.isReachable,
+    async start(sweep): Promise<void> {
+      await compute();
+      await reconciler.adopt(sweep);
+    },
+    async waitingFor({ id, study, fingerprint }): Promise<string | null> {
+      if (!reconciler.covers(id)) return `Nothing is computing this sweep. Carry on with \`hstar resume ${id}\`.`;
+      if ((await compute()).worker.studies.some((known) => known.fingerprint === fingerprint)) return null;
+      return (
+        `Nothing is computing this sweep: it needs the study ${study} with fingerprint ${fingerprint}. ` +
+        "Load that code with --study, or submit the file again to use today's."
+      );
+    },
+  };
+  try {
+    if (role !== "read") await compute();
+    const server = await listen(deps, host, port);
+    return { url: server.url, close: () => server.close().then(stop) };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

@@ -1,0 +1,34 @@
+// The parts that the cluster and the embedded default assemble alike.
+import { createPool, type Log, Planner, type PoolOptions } from "@hstar/engine";
+import { startWorker, type Worker, type WorkerOptions } from "@hstar/worker";
+import { version } from "../../../../package.json";
+import { assets } from "./assets.ts";
+import type { Settings } from "./settings.ts";
+
+const GB = 1024 * 1024 * 1024;
+
+/** A thread may use twice what a replication may; `ownBytes` is for the rest of the process. */
+function poolOf({ modules, limits }: Settings, threads: number, ownBytes: number): PoolOptions {
+  const heapBytes = Math.max(2 * limits.replicationBytes, GB / 4);
+  const residentBytes = threads * heapBytes + ownBytes;
+  return { threadFile: assets.computeThread, modules, threads, warmThreads: threads, heapBytes, residentBytes };
+}
+
+export function createPlanner(settings: Settings, warm: boolean): Planner {
+  // Its heap is bounded, and it must not be blamed for what the shards in the same process use.
+  const pool = { ...poolOf(settings, 2, Infinity), heapBytes: 2 * GB, warmThreads: warm ? 1 : 0 };
+  return new Planner(createPool(pool), settings.limits, version);
+}
+
+export function launchWorker(
+  settings: Settings,
+  parts: Pick<WorkerOptions, "store" | "queue" | "reconciler"> & { readonly log: Log; readonly embedded: boolean },
+): Promise<Worker> {
+  return startWorker({
+    ...parts,
+    pool: poolOf(settings, settings.threads, parts.embedded ? 2 * GB : GB / 2),
+    isolated: { processFile: assets.isolatedProcess, pool: poolOf(settings, 1, GB / 4) },
+    timeoutSeconds: settings.taskTimeoutSeconds,
+    version,
+  });
+}

@@ -1,0 +1,74 @@
+import { resolve } from "node:path";
+import { HstarError } from "@hstar/study";
+import { type Limits, limitsFromEnv } from "@hstar/sweep/limits";
+import { allottedCpus } from "./cpus.ts";
+
+export interface HostOptions {
+  readonly server?: string;
+  readonly data?: string;
+  readonly threads?: number;
+  readonly study?: readonly string[];
+}
+
+/** What a process that holds the database, plans or computes is told by its flags and its environment. */
+export interface Settings {
+  readonly threads: number;
+  readonly modules: readonly string[];
+  readonly limits: Limits;
+  readonly taskTimeoutSeconds: number;
+}
+
+export function badSetting(message: string, remedy: string): HstarError {
+  return new HstarError({ code: "invalid_setting", message, remedy });
+}
+
+export function positiveSetting(name: string, fallback: number): number {
+  const text = process.env[name]?.trim();
+  if (!text) return fallback;
+  if (/^\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw badSetting(
+    `${name} must be a positive whole number, not "${text}".`,
+    `Unset it for the default of ${fallback}.`,
+  );
+}
+
+export function dataFolderOf({ data }: HostOptions): string {
+  return resolve(data ?? (process.env.HSTAR_DATA || ".hstar"));
+}
+
+export function settingsOf({ threads, study = [] }: HostOptions): Settings {
+  return {
+    threads: threads ?? allottedCpus(process.env),
+    modules: study.map((path) => resolve(path)),
+    limits: limitsFromEnv(process.env),
+    taskTimeoutSeconds: positiveSetting("HSTAR_TASK_TIMEOUT_SECONDS", 60),
+  };
+}
+
+export interface ClusterUrls {
+  readonly database: string;
+  readonly redis: string;
+}
+
+/** Null when neither is set. The URLs hold passwords, so no message repeats them. */
+export function clusterUrls(): ClusterUrls | null {
+  const { DATABASE_URL: database, REDIS_URL: redis } = process.env;
+  if (!database && !redis) return null;
+  if (!database || !redis) {
+    const [set, unset] = database ? ["DATABASE_URL", "REDIS_URL"] : ["REDIS_URL", "DATABASE_URL"];
+    throw badSetting(
+      `${set} is set, but ${unset} is not.`,
+      "Set both to run as a cluster, or neither to run embedded.",
+    );
+  }
+  if (!/^postgres(ql)?:\/\//.test(database)) {
+    throw badSetting(
+      "DATABASE_URL is not a Postgres URL.",
+      "Write it as postgresql://USER:PASSWORD@HOST:5432/DATABASE.",
+    );
+  }
+  if (!/^rediss?:\/\//.test(redis) || !URL.canParse(redis)) {
+    throw badSetting("REDIS_URL is not a Redis URL.", "Write it as redis://:PASSWORD@HOST:6379, or rediss:// for TLS.");
+  }
+  return { database, redis };
+}

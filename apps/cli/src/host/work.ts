@@ -1,0 +1,39 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Worker } from "@hstar/worker";
+import { type Cluster, joinCluster } from "./cluster.ts";
+import { launchWorker } from "./parts.ts";
+import { badSetting, clusterUrls, type HostOptions, settingsOf } from "./settings.ts";
+import { stopPromptly, stopSignal } from "./stop.ts";
+
+const GRACE_SECONDS = 3;
+
+/** A worker stays while any sweep that it could run is unfinished: its tasks may be about to open, or to come back. */
+async function idleFor(seconds: number, worker: Worker, { store }: Cluster): Promise<void> {
+  const fingerprints = worker.studies.map(({ fingerprint }) => fingerprint);
+  for (let needed = performance.now(); ; await sleep(250)) {
+    if (Math.min(worker.idleSeconds(), (performance.now() - needed) / 1000) < seconds) continue;
+    const unfinished = await store.sweeps.unfinished().catch(() => []);
+    if (!unfinished.some(({ fingerprint }) => fingerprints.includes(fingerprint))) return;
+    needed = performance.now();
+  }
+}
+
+export async function work(options: HostOptions & { readonly idleExit?: number }): Promise<void> {
+  const urls = clusterUrls();
+  if (!urls) {
+    throw badSetting(
+      "A worker needs DATABASE_URL and REDIS_URL.",
+      "Set both as for `hstar serve`. On one machine none is needed: `hstar run` and `hstar serve` compute by themselves.",
+    );
+  }
+  const settings = settingsOf(options);
+  const cluster = await joinCluster(urls, 2);
+  const worker = await launchWorker(settings, { ...cluster, embedded: false });
+  const stopped = stopSignal().then(() => "signal");
+  const studies = Object.fromEntries(worker.studies.map(({ name, fingerprint }) => [name, fingerprint]));
+  cluster.log.info({ worker: worker.id, threads: settings.threads, studies }, "worker ready");
+
+  const idle = options.idleExit === undefined ? [] : [idleFor(options.idleExit, worker, cluster).then(() => "idle")];
+  cluster.log.info({ worker: worker.id, reason: await Promise.race([stopped, ...idle]) }, "worker leaving");
+  await stopPromptly(worker.drain(GRACE_SECONDS).then(cluster.close));
+}

@@ -1,0 +1,3 @@
+import { servePglite } from "@hstar/store/pglite-thread";
+
+await servePglite();

@@ -1,0 +1,3 @@
+import { serveIsolated } from "@hstar/engine/isolated-process";
+
+serveIsolated();
