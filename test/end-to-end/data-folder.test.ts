@@ -1,0 +1,103 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { hstar, spawnHstar, tempFolder } from "../support/cli.ts";
+import { lqSweep, startEmbedded } from "../support/sweeps.ts";
+import { until } from "../support/until.ts";
+
+const sized = (B, changes = {}) => JSON.stringify(lqSweep({ parameters: { a: -8, gamma: 0.9, T: 8, B }, ...changes }));
+const json = async (args, cwd, input = undefined) =>
+  JSON.parse((await hstar([...args, "--format", "json"], { cwd, input })).stdout);
+
+test("the first example finds h* = 0.25 for LSTD, and reports the cells over budget", async () => {
+  const cwd = tempFolder();
+  const { code, stdout, stderr } = await hstar(["run", "example:budget"], { cwd });
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/4096 +lstd +0\.25 /);
+  expect(stderr).toContain("over_budget");
+
+  const lstd = (await json(["optimum", "budget"], cwd)).filter((row) => row.estimator === "lstd" && row.B > 1024);
+  expect(lstd).toMatchObject([{ h: 0.25, bracketLow: 0.125, bracketHigh: 0.5, edge: null }, { h: 0.25 }]);
+  for (const [i, expected] of [1.888e-4, 4.835e-5].entries()) {
+    expect(lstd[i].theoryMse / expected).toBeCloseTo(1, 2);
+    expect(Math.abs(lstd[i].mse - expected)).toBeLessThan(4 * lstd[i].mseSe);
+  }
+  for (const row of await json(["results", "budget"], cwd))
+    expect(row.status).toBe(row.N > row.B ? "over_budget" : "ok");
+});
+
+test("commands started at once in one new folder all succeed and lose nothing", async () => {
+  const cwd = tempFolder();
+  // The short run may own the folder first, and then the long one has to take over in mid-sweep.
+  const files = [sized(1024, { name: "short" }), sized(3e6, { name: "long" })];
+  const runs = await Promise.all([
+    ...files.map((input) => hstar(["run", "-", "--table", "results", "--format", "json"], { cwd, input })),
+    hstar(["list"], { cwd }),
+  ]);
+  expect(runs.map(({ code }) => code)).toEqual([0, 0, 0]);
+  expect((await json(["list"], cwd)).map(({ state }) => state)).toEqual(["completed", "completed"]);
+  expect(await json(["results", "short"], cwd)).toEqual(JSON.parse(runs[0].stdout));
+  expect(await json(["results", "long"], cwd)).toEqual(JSON.parse(runs[1].stdout));
+});
+
+test("a run carries on by itself when the folder's owner is killed", async () => {
+  const { cwd, serve, client } = await startEmbedded(["--threads", "1"]);
+  expect(statSync(join(cwd, ".hstar/owner.json")).mode & 0o777).toBe(0o600);
+  const run = spawnHstar(["run", "-", "--format", "json"], { cwd, input: sized(4e6) });
+  await run.waitForOutput(/Sweep /);
+  await until(async () => (await client.sweep("latest")).progress.computed > 0);
+  serve.kill("SIGKILL");
+  expect((await run.exited).code).toBe(0);
+  expect((await json(["status"], cwd)).progress).toEqual({ total: 200, computed: 200, reused: 0 });
+});
+
+test("Ctrl-C cancels a run, and the same command carries on from what is stored", async () => {
+  const [cwd, input] = [tempFolder(), sized(6e6)];
+  const run = spawnHstar(["run", "-", "--threads", "1"], { cwd, input });
+  await run.waitForOutput(/Sweep /);
+  await until(async () => (await json(["status"], cwd)).progress.computed > 0);
+  run.kill("SIGINT");
+  expect((await run.exited).code).toBe(130);
+  const cancelled = await json(["status"], cwd);
+  expect(cancelled.state).toBe("cancelled");
+
+  expect((await hstar(["run", "-"], { cwd, input })).code).toBe(0);
+  const { computed } = cancelled.progress;
+  expect((await json(["status"], cwd)).progress).toEqual({ total: 200, computed: 200 - computed, reused: computed });
+});
+
+test("a grid of a million cells starts at once", async () => {
+  const { client } = await startEmbedded();
+  const ten = (from) => ({ from, to: from + 9, step: 1 });
+  const grid = {
+    a: ten(-10),
+    sigma: ten(1),
+    gamma: { from: 0.5, to: 0.95, step: 0.05 },
+    T: ten(1),
+    B: ten(100),
+    N: ten(3),
+  };
+  const { id } = await client.submit(lqSweep({ replications: 2, parameters: {}, grid }));
+  const { progress } = await until(async () => {
+    const sweep = await client.sweep(id);
+    return sweep.progress.computed > 0 && sweep;
+  });
+  // Computing has begun while most of the grid is still unwritten.
+  expect(progress.total).toBeLessThan(200_000);
+});
+
+test("bad input exits with 2, a line number and no stack trace", async () => {
+  const cwd = tempFolder();
+  const input = "study: lq\nparameters: { a: -8, gamma: 0.9, T: 8, B: 1e4 }\ngrid:\n  h: [fast]\nestimators: [lstd]\n";
+  const refused = await hstar(["run", "-"], { cwd, input });
+  expect(refused).toMatchObject({ code: 2, stdout: "" });
+  expect(refused.stderr).toMatch(/[Ll]ine 4.*\bh\b.*fast/s);
+  expect(refused.stderr).not.toMatch(/^\s+at /m);
+
+  expect(await hstar(["submit", "example:budget"], { cwd })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("hstar serve"),
+  });
+  const half = await hstar(["serve"], { cwd, env: { REDIS_URL: "redis://127.0.0.1:1" } });
+  expect(half).toMatchObject({ code: 2, stderr: expect.stringContaining("DATABASE_URL is not") });
+});
