@@ -55,7 +55,7 @@ describe.for(["embedded", "cluster"])("%s", (mode) => {
   });
 
   test.skipIf(skip)("awkward doubles keep their bits from worker to export", async () => {
-    const doubles = [0.30000000000000004, 5e-324, Number.MAX_VALUE, -2.2250738585072014e-308, 1.2345678901234567e22];
+    const doubles = [0.30000000000000004, 5e-324, Number.MAX_VALUE, -2.2250738585072014e-308, 1.2345678901234568e22];
     const { id } = await runSweep(server.client, scripted(doubles));
     const each = await runSweep(server.client, {
       ...scripted([0]),
