@@ -14,12 +14,13 @@ export function storable(text: string): string {
 
 /** A row's columns as jsonb takes them: nulls left out, non-finite numbers as strings. */
 export function encodeColumns(columns: Readonly<Record<string, Scalar | readonly Scalar[] | undefined>>): string {
-  const kept: Record<string, unknown> = {};
+  const members: string[] = [];
   for (const name in columns) {
     const value = columns[name];
     if (value === null || value === undefined) continue;
-    if (typeof value === "string") kept[name] = storable(value);
-    else kept[name] = typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
+    // Names are identifiers, so they need no escaping.
+    if (typeof value === "number") members.push(Number.isFinite(value) ? `"${name}":${value}` : `"${name}":"${value}"`);
+    else members.push(`"${name}":${JSON.stringify(typeof value === "string" ? storable(value) : value)}`);
   }
-  return JSON.stringify(kept);
+  return `{${members.join(",")}}`;
 }

@@ -4,7 +4,7 @@ import type { Client, Database } from "./database.ts";
 import { integers, lines, lockSeries, lockSweep } from "./sql.ts";
 import type { SweepDefinition } from "./sweeps.ts";
 
-/** Rows in bulk, an array a field. `columns` come from `encodeColumns`. */
+/** Rows in bulk, an array a field, in order of ordinal. `columns` come from `encodeColumns`. */
 export interface RowUpdates {
   readonly ordinals: readonly number[];
   readonly columns: readonly string[];
@@ -17,11 +17,12 @@ export interface NewRows extends RowUpdates {
 
 export async function updateRows(client: Client, sweep: number, { ordinals, columns }: RowUpdates): Promise<void> {
   if (ordinals.length === 0) return;
-  // An upsert always goes by the key. A join could be planned as a scan of the whole sweep, which grows meanwhile.
+  // The bounds keep any plan to these rows. Without them it might scan the whole sweep, which grows meanwhile.
   await client.$executeRaw`
-    INSERT INTO result_row (sweep, ordinal, columns)
-    SELECT ${sweep}, ordinal, columns::jsonb FROM unnest(${integers(ordinals)}, ${lines(columns)}) AS u(ordinal, columns)
-    ON CONFLICT (sweep, ordinal) DO UPDATE SET columns = excluded.columns`;
+    UPDATE result_row r SET columns = u.columns::jsonb
+    FROM unnest(${integers(ordinals)}, ${lines(columns)}) AS u(ordinal, columns)
+    WHERE r.sweep = ${sweep} AND r.ordinal = u.ordinal
+      AND r.ordinal BETWEEN ${ordinals[0]} AND ${ordinals[ordinals.length - 1]}`;
 }
 
 /** Marks the unfinished rows of cells whose failures have just been recorded. */
@@ -45,20 +46,24 @@ export class Rows {
     this.#db = db;
   }
 
-  /** Writes rows and their series, and leaves alone those already there. From then on no delete frees those series. */
-  add(sweep: number, { ordinals, keys, columns }: NewRows): Promise<void> {
+  /**
+   * Writes rows and their series, and leaves alone those already there. From then on no delete frees those series.
+   * Returns whether any of the series was known before, and so may have estimates.
+   */
+  add(sweep: number, { ordinals, keys, columns }: NewRows): Promise<boolean> {
     return this.#db.transaction(async (client) => {
-      if (ordinals.length === 0 || !(await lockSweep(client, sweep, "shared"))) return;
+      if (ordinals.length === 0 || !(await lockSweep(client, sweep, "shared"))) return false;
       await lockSeries(client, "shared");
+      const distinct = [...new Set(keys)].filter((key) => key !== "");
       // In key order, or two sweeps that share series could deadlock.
-      await client.$executeRaw`
-        INSERT INTO series (key) SELECT decode(key, 'hex') AS bytes FROM unnest(${lines(keys)}) AS key
-        WHERE key IS NOT NULL ORDER BY bytes ON CONFLICT DO NOTHING`;
+      const created = await client.$executeRaw`
+        INSERT INTO series (key) SELECT decode(unnest(${lines(distinct.sort())}), 'hex') ON CONFLICT DO NOTHING`;
       await client.$executeRaw`
         INSERT INTO result_row (sweep, ordinal, series_id, columns)
         SELECT ${sweep}, ordinal, (SELECT id FROM series WHERE series.key = decode(u.key, 'hex')), columns::jsonb
         FROM unnest(${integers(ordinals)}, ${lines(keys)}, ${lines(columns)}) AS u(ordinal, key, columns)
         ON CONFLICT DO NOTHING`;
+      return created < distinct.length;
     });
   }
 

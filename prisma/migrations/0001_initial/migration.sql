@@ -144,9 +144,6 @@ CREATE INDEX "result_row_series_id_idx" ON "result_row"("series_id");
 CREATE INDEX "task_sweep_id_state_rank_idx" ON "task"("sweep_id", "state", "rank");
 
 -- AddForeignKey
-ALTER TABLE "chunk" ADD CONSTRAINT "chunk_series_id_fkey" FOREIGN KEY ("series_id") REFERENCES "series"("id") ON DELETE CASCADE ON UPDATE CASCADE;
-
--- AddForeignKey
 ALTER TABLE "result_row" ADD CONSTRAINT "result_row_series_id_fkey" FOREIGN KEY ("series_id") REFERENCES "series"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey

@@ -8,10 +8,10 @@ export async function handleGrid({ from }: GridWork, { sweep, store, compute }: 
   const { replications, cellCount } = sweep.description;
   const block = await compute("expand", { from });
   // Rows first: once they refer to a series, no concurrent delete can free what is about to be counted as reused.
-  await store.rows.add(sweep.number, block.rows);
+  const mayReuse = await store.rows.add(sweep.number, block.rows);
   const ordinals = block.cells.flatMap((cell) => cell.ordinals);
   const spans = { ordinals, firsts: ordinals.map(() => 0), counts: ordinals.map(() => replications) };
-  const stored = await store.chunks.stored(sweep.number, spans);
+  const stored = mayReuse ? await store.chunks.stored(sweep.number, spans) : ordinals.map(() => []);
 
   let position = 0;
   let missing = 0;

@@ -8,6 +8,21 @@ export interface PgliteThreadData {
   readonly archive: string;
 }
 
+/**
+ * PGlite never calls fsync, so it survives the death of its process but not of its machine. These settings drop
+ * only what guards against the latter or serves replicas, and keep the log, and so recovery, short.
+ */
+const SETTINGS = [
+  "full_page_writes=off",
+  "wal_init_zero=off",
+  "wal_level=minimal",
+  "max_wal_senders=0",
+  "max_wal_size=256MB",
+  "min_wal_size=32MB",
+  "shared_buffers=64MB",
+  "work_mem=16MB",
+].flatMap((setting) => ["-c", setting]);
+
 /** Unpacks beside the folder and renames, so that a kill half-way leaves no broken database. */
 async function createFolder({ folder, archive }: PgliteThreadData): Promise<void> {
   const { extract } = await import("tar");
@@ -24,7 +39,7 @@ export async function servePglite(): Promise<void> {
   if (!port) throw new Error("PGlite must run in a worker thread.");
   const data = workerData as PgliteThreadData;
   if (!existsSync(data.folder)) await createFolder(data);
-  const database = await PGlite.create(data.folder);
+  const database = await PGlite.create(data.folder, { startParams: [...PGlite.defaultStartParams, ...SETTINGS] });
   port.on("message", async (messages: Uint8Array | null) => {
     if (messages === null) await database.close();
     // The answer is a view of a buffer that PGlite reuses.
