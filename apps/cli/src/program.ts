@@ -11,6 +11,7 @@ const TEXT_OR_JSON = ["table", "json"];
 const TABLE_COMMANDS = [
   ["results", "print a row for each cell, variant and target"],
   ["optimum", "print the h* table: the best row for each setting of the other axes"],
+  ["profile", "print the best row at each value of h, after tuning"],
   ["replications", "print every estimate"],
 ] as const;
 

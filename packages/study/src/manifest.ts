@@ -14,6 +14,8 @@ export interface NumberField extends FieldBase {
   readonly max?: number;
   readonly above?: number;
   readonly below?: number;
+  /** Rounds the values of a `count` range as for an integer, although other values are allowed. */
+  readonly usuallyWhole?: boolean;
 }
 
 export interface ChoiceField extends FieldBase {

@@ -5,7 +5,7 @@ import { percentDone } from "../describe.ts";
 import { note } from "../output.ts";
 import { printTable } from "../tables.ts";
 
-/** `hstar results`, `hstar optimum` and `hstar replications`. */
+/** `hstar results`, `hstar optimum`, `hstar profile` and `hstar replications`. */
 export function table(name: TableName, ref: string, options: HostOptions & { format: Format }): Promise<void> {
   return withApi(options, "read", async (api) => {
     const sweep = await api.client.sweep(ref);

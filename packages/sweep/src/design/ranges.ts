@@ -32,7 +32,8 @@ export function rangeOf(spec: RangeSpec, { field, path }: Setting): Range {
     }
     const inner = scale === "log" ? logSpaced(from, to, count, path) : evenlySpaced(from, to, count);
     const at = (i: number): number => (i === 0 ? from : i === count - 1 ? to : inner(i));
-    return { count, at: field.type === "integer" ? (i) => Math.round(at(i)) : at };
+    const isWhole = field.type === "integer" || (field.type === "number" && field.usuallyWhole);
+    return { count, at: isWhole ? (i) => Math.round(at(i)) : at };
   }
   if (scale === "log" || (scale !== undefined && powersOf !== undefined)) {
     throw invalid([...path, "scale"], "`scale` goes with `count`.", FORMS);
