@@ -36,7 +36,11 @@ function offsetOf(text: string, wanted: Path): number {
 function walk(text: string, visit: (path: Path, token: string, offset: number, isKey: boolean) => void): void {
   const path: (string | number)[] = [];
   let previous = "";
-  for (const { 0: token, index } of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],]|[\w.+-]+/g)) {
+  const starts = /["{}[\],]|[\w.+-]+/g;
+  for (let match = starts.exec(text); match !== null; match = starts.exec(text)) {
+    const { index } = match;
+    if (match[0] === '"') starts.lastIndex = stringEnd(text, index);
+    const token = text.slice(index, starts.lastIndex);
     const last = path.length - 1;
     const step = path[last];
     if (token === "}" || token === "]") {
@@ -53,4 +57,11 @@ function walk(text: string, visit: (path: Path, token: string, offset: number, i
     }
     previous = token;
   }
+}
+
+/** A regular expression would overflow the stack on a string of a million escapes. */
+function stringEnd(text: string, start: number): number {
+  let i = start + 1;
+  while (text[i] !== '"') i += text[i] === "\\" ? 2 : 1;
+  return i + 1;
 }

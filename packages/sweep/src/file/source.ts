@@ -25,6 +25,7 @@ function hintFor(left: string, right: string): string {
   if (/[\u00a0\u2000-\u200b\u202f\u3000]/.test(line)) {
     return " This line has a no-break or other special space: type plain spaces instead.";
   }
+  if (line.startsWith("```")) return " Remove the lines of backticks around the file.";
   if (/[‘’“”]/.test(line)) return " This line has curly quotes: type straight ones instead.";
   if (/(^|\s)\/\/|\/\*/.test(line)) return " JSON has no comments, and those of YAML start with #.";
   // A comma between two whole numbers, and no other beside them, may be a decimal comma.

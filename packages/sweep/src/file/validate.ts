@@ -54,6 +54,9 @@ function particularRemedy({ input, message }: z.core.$ZodIssue, path: Path): str
   if (path[0] === "estimators" && path.length === 1 && isRecord(input)) {
     return "Start each estimator's line with `- `.";
   }
+  if (path[0] === "estimators" && path.length === 3) {
+    return "Write `- NAME: { OPTION: VALUE }`, or indent its options further than the estimator's name.";
+  }
   if (message === "text" && typeof input !== "object") return "Put it in quotes.";
   return message.includes("number") ? numberRemedy(input) : null;
 }

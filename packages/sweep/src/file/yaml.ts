@@ -25,7 +25,12 @@ export function yamlSource(text: string, limits: Limits): Source {
 /** Parses a lexeme at a time, to stop at absurd nesting or a stray token before time goes into the rest. */
 function* tokens(text: string, limits: Limits): Generator<CST.Token> {
   const parser = new Parser();
+  let previous = "";
   for (const lexeme of new Lexer().lex(text)) {
+    if (lexeme === "," && previous === ",") {
+      throw atOffset(malformed("Two commas have no value between them.", "Remove one."), text, parser.offset);
+    }
+    if (lexeme.trim() !== "") previous = lexeme;
     for (const token of parser.next(lexeme)) {
       yield token;
       if (token.type === "error") return;
