@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { build } from "esbuild";
 import { nodeBundle } from "./lib/esbuild-options.mjs";
+import { libraryEntries } from "./lib/library.mjs";
 import { thirdPartyLicences } from "./lib/licences.mjs";
 import { root } from "./lib/run.mjs";
 
@@ -13,6 +14,7 @@ function folderOf(name, workspace) {
 }
 
 const entryPoints = {
+  ...libraryEntries,
   cli: "apps/cli/src/cli.ts",
   "compute-thread": "apps/cli/src/threads/compute-thread.ts",
   "database-thread": "apps/cli/src/threads/database-thread.ts",

@@ -2,6 +2,9 @@
 import { lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "./lib/build.mjs";
+import { writeDeclarations } from "./lib/declarations.mjs";
+import { install } from "./lib/install.mjs";
+import { libraryEntries } from "./lib/library.mjs";
 import { root } from "./lib/run.mjs";
 
 /**
@@ -20,4 +23,7 @@ function undoGlobalLink() {
 }
 
 undoGlobalLink();
+install({ testTools: true });
 build("bundle");
+// Only a package needs these, so `npm start` does not wait for the compiler.
+writeDeclarations(Object.values(libraryEntries), join(root, process.env.HSTAR_DIST ?? "dist"));

@@ -70,6 +70,21 @@ describe.skipIf(!hasServers)("on a cluster", () => {
     );
   });
 
+  test("another estimator or step size is computed alone", async () => {
+    const { client, serverEnv } = await startCluster();
+    const meanPath = (alpha) => ({ "mean-path-td": { alpha, updates: 10 } });
+    await runSweep(client, lqSweep({ estimators: ["lstd", meanPath(0.1)] }));
+    // Were a stored series computed again, its chunk would be offered to this trigger.
+    await query(
+      serverEnv.DATABASE_URL,
+      `CREATE TABLE offered (count int);
+       CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO offered VALUES (NEW.count); RETURN NEW; END';
+       CREATE TRIGGER note BEFORE INSERT ON chunk FOR EACH ROW EXECUTE FUNCTION note()`,
+    );
+    await runSweep(client, lqSweep({ estimators: ["monte-carlo", "lstd", meanPath([0.1, 0.2])] }));
+    expect(await query(serverEnv.DATABASE_URL, "SELECT sum(count)::int FROM offered")).toEqual([{ sum: 2 * 2 * 100 }]);
+  });
+
   test("overlapping sweeps that run at once agree", async () => {
     const { client } = await startCluster({ workers: 2 });
     const parameters = { a: -8, gamma: 0.9, T: 8, B: 200_000 };

@@ -1,30 +1,31 @@
-import type { Manifest } from "@hstar/study";
-import { ESTIMATORS } from "./estimators/index.ts";
+import type { Field, Manifest } from "@hstar/study";
+import { ESTIMATOR_MANIFESTS, OVER_H, POPULATION_COLUMNS, SAMPLING, SAMPLING_COLUMNS } from "../td/fields.ts";
+
+export const DRIFT: Field = {
+  type: "number",
+  below: 0,
+  description: "The drift; the more negative, the faster x returns to 0.",
+};
 
 export const manifest: Manifest = {
   name: "lq",
   description: "The value at x = 0 of the scalar system dx = a x dt + sigma dw with reward rate -x^2, sampled every h.",
   version: 1,
   theoryVersion: 1,
-  parameters: {
-    a: { type: "number", below: 0, description: "The drift; the more negative, the faster x returns to 0." },
-    sigma: { type: "number", above: 0, default: 1, description: "The size of the noise." },
-    gamma: { type: "number", above: 0, below: 1, description: "The discount per unit of time." },
-    T: { type: "number", above: 0, description: "The duration of a trajectory." },
-    B: { type: "integer", min: 1, description: "The budget: how many states a data set may hold." },
-    h: { type: "number", above: 0, optional: true, description: "The sampling interval. Give h or N." },
-    N: { type: "number", above: 0, optional: true, description: "The states in a trajectory, T/h. Give h or N." },
-  },
-  estimators: Object.fromEntries([...ESTIMATORS].map(([name, estimator]) => [name, estimator.manifest])),
+  parameters: { a: DRIFT, ...SAMPLING },
+  estimators: ESTIMATOR_MANIFESTS,
   targets: ["value"],
-  derived: [
-    { name: "h", type: "number", description: "The sampling interval, T/N." },
-    { name: "N", type: "number", description: "The states in a trajectory, T/h." },
-    { name: "M", type: "number", description: "The trajectories in a data set: B/N, rounded down when simulated." },
-  ],
+  derived: SAMPLING_COLUMNS,
   columns: [
     { name: "theta", type: "number", description: "The mean of the learned parameter." },
     { name: "thetaStar", type: "number", description: "The parameter of the true value function." },
+    { name: "mseTruncated", type: "number", description: "Mean-path TD's MSE to second order in alpha." },
+    { name: "truncationValid", type: "boolean", description: "Whether mseTruncated is within its range." },
+    { name: "mseQuadratic", type: "number", description: "Mean-path TD's MSE to second order in h." },
+    { name: "hStarQuadratic", type: "number", description: "The vertex of mseQuadratic; a guide for one update only." },
+    { name: "mseStarQuadratic", type: "number", description: "mseQuadratic at its vertex." },
+    { name: "hStarLongHorizon", type: "number", description: "The limit of hStarQuadratic as T and B/T grow." },
+    ...POPULATION_COLUMNS,
   ],
-  optimize: { over: "h", spellings: ["h", "N"], by: "mse" },
+  optimize: OVER_H,
 };

@@ -1,4 +1,8 @@
 import { exp, expm1, log } from "@hstar/numerics";
+import type { Values } from "@hstar/study";
+import { samplingOf } from "../td/resolve.ts";
+
+export type Parameters = Readonly<Record<"a" | "sigma" | "gamma", number>>;
 
 /** dx = a·x·dt + σ·dw from x = 0, with reward rate −x² discounted by γ^time. */
 export interface System {
@@ -31,7 +35,7 @@ export interface Design {
   readonly nu: number;
 }
 
-export function systemOf({ a, sigma, gamma }: Readonly<Record<"a" | "sigma" | "gamma", number>>): System {
+export function systemOf({ a, sigma, gamma }: Parameters): System {
   const L = log(gamma);
   const kappa = 2 * a + L;
   const c = -(sigma * sigma) / L;
@@ -39,8 +43,15 @@ export function systemOf({ a, sigma, gamma }: Readonly<Record<"a" | "sigma" | "g
 }
 
 export function designOf(system: System, { T, N, M }: Readonly<Record<"T" | "N" | "M", number>>): Design {
+  return designAt(system, { h: T / N, N, M });
+}
+
+export function designOfCell(cell: Values, simulated: boolean): Design {
+  return designAt(systemOf(cell as Parameters), samplingOf(cell, simulated));
+}
+
+export function designAt(system: System, { h, N, M }: Readonly<Record<"h" | "N" | "M", number>>): Design {
   const { a, sigma, L } = system;
-  const h = T / N;
   const rate = 2 * a * h;
   // Not s·(1 − ρ) as written: s overflows as a nears 0, while ν tends to σ²h.
   const nu = sigma * sigma * h * (rate === 0 ? 1 : expm1(rate) / rate);
@@ -49,5 +60,5 @@ export function designOf(system: System, { T, N, M }: Readonly<Record<"T" | "N" 
 
 /** Theory multiplies up to eight of these scales together. Within this range no such product leaves the doubles. */
 export function hasSafeScales({ system: { c, s }, h, N, nu }: Design): boolean {
-  return Math.min(c, h, nu) > 1e-30 && Math.max(c, h, N, Math.min(s, N * nu)) < 1e30 && s < 1e60;
+  return Math.min(c, h, nu) > 1e-30 && Math.max(c, h, N < Infinity ? N : 0, Math.min(s, N * nu)) < 1e30 && s < 1e60;
 }

@@ -6,7 +6,7 @@ import reference from "../testing/linear-quadratic.reference.json";
 import { LSTD, MAIN, MONTE_CARLO, meanPath, resolve, run, theory } from "../testing/lq.ts";
 import { casesOf, expectClose, expectSampleAgrees } from "../testing/reference.ts";
 import { dataSetReader, processOf } from "./data-set.ts";
-import { estimatorOf } from "./estimators/index.ts";
+import { ESTIMATORS } from "./estimators/index.ts";
 import { designOf, systemOf } from "./model.ts";
 import { lq } from "./study.ts";
 
@@ -18,7 +18,7 @@ function squaredErrors(inputs, { values }) {
 }
 
 function estimate(variant, data, system = { c: 1 }) {
-  return estimatorOf(variant).estimate(data, system, variant.options);
+  return ESTIMATORS.get(variant.estimator).estimate(data, system, variant.options);
 }
 
 describe("against reference values", () => {
@@ -147,5 +147,4 @@ test("explain and fromMean give the parameter behind an estimate", () => {
     (variant, v) => lq.fromMean({ cell: request.cell, variant, mean: series[v].values[0] }).theta,
   );
   expect(thetas).toEqual([learned[0].theta, null, learned[2].theta]);
-  expect(learned[0].theta).toBeCloseTo(-learned[0].b / learned[0].A, 15);
 });

@@ -1,38 +1,77 @@
-import type { Prediction, TheoryOptimum, Variant } from "@hstar/study";
+import type { Prediction, Scalar, TheoryOptimum, Variant } from "@hstar/study";
 import { minimizeOnLogScale } from "../minimize.ts";
-import { estimatorOf } from "./estimators/index.ts";
-import type { Cell } from "./layout.ts";
-import { type Design, designOf, hasSafeScales, systemOf } from "./model.ts";
+import type { IterationOptions } from "../td/fields.ts";
+import { populationEstimate } from "./estimate.ts";
+import type { PredictedError } from "./estimators/estimator.ts";
+import { ESTIMATORS } from "./estimators/index.ts";
+import { type Design, designOf, hasSafeScales, type Parameters, systemOf } from "./model.ts";
 import { type Moments, momentsOf } from "./moments.ts";
+import { populationErrorsOf, stationaryOf } from "./population.ts";
 
-/** A prediction that overflows, or whose digits are lost, is null. */
-export function predict(design: Design, variants: readonly Variant[]): Prediction[] {
-  const { V: truth, thetaStar } = design.system;
-  const unknown = { truth, theoryMse: null, theoryBias: null, theoryVariance: null, theoryMethod: null, thetaStar };
-  if (!hasSafeScales(design)) return variants.map(() => unknown);
-
+function lazyMoments(design: Design): () => Moments {
   let shared: Moments | undefined;
-  const moments = (): Moments => (shared ??= momentsOf(design));
-  return variants.map((variant) => {
-    const { theory } = estimatorOf(variant);
-    const { bias, variance } = theory.predict(design, moments, variant.options);
-    const theoryMse = bias * bias + variance;
-    if (!(Number.isFinite(theoryMse) && variance >= 0)) return unknown;
-    return { truth, theoryMse, theoryBias: bias, theoryVariance: variance, theoryMethod: theory.method, thetaStar };
+  return () => (shared ??= momentsOf(design));
+}
+
+/** Null for a prediction that overflows, or whose digits are lost. */
+export function mseOf({ bias, variance }: PredictedError): number | null {
+  const mse = bias * bias + variance;
+  return Number.isFinite(mse) && variance >= 0 ? mse : null;
+}
+
+function errorColumns(error: PredictedError, theoryMethod: Prediction["theoryMethod"]): Partial<Prediction> {
+  const theoryMse = mseOf(error);
+  return theoryMse === null ? {} : { theoryMse, theoryBias: error.bias, theoryVariance: error.variance, theoryMethod };
+}
+
+function populationColumns(design: Design, options: IterationOptions): Partial<Prediction> {
+  const { last, lastBound } = populationErrorsOf(design, options);
+  const bias = populationEstimate(design, options).value - design.system.V;
+  return { ...errorColumns({ bias, variance: 0 }, "exact"), stationaryError: last, errorBound: lastBound };
+}
+
+export function predict(design: Design, variants: readonly Variant[], B: number): Prediction[] {
+  const { V: truth, thetaStar } = design.system;
+  const moments = lazyMoments(design);
+  return variants.map(({ estimator, options }) => {
+    const row: { truth: number; [column: string]: Scalar } = {
+      truth,
+      thetaStar,
+      theoryMse: null,
+      theoryBias: null,
+      theoryVariance: null,
+      theoryMethod: null,
+    };
+    if (!hasSafeScales(design)) return row;
+    if (options.alpha !== undefined) {
+      const { alphaSafe, alphaLimit } = stationaryOf(design);
+      Object.assign(row, { alphaSafe, alphaLimit });
+    }
+    if (estimator === "population-td")
+      return Object.assign(row, populationColumns(design, options as IterationOptions));
+    const theory = ESTIMATORS.get(estimator)?.theory;
+    if (!theory) return row;
+    const error = errorColumns(theory.predict(design, moments, options), theory.method);
+    return Object.assign(row, error, theory.columns?.(design, moments, options, B));
   });
 }
 
 /** The least predicted MSE over real N, with the real M = B/N, given as a value of h or of N. */
-export function optimum(setting: Omit<Cell, "N">, variant: Variant, over: "h" | "N"): TheoryOptimum | null {
+export function optimum(
+  setting: Parameters & Readonly<Record<"T" | "B", number>>,
+  { estimator, options }: Variant,
+  over: "h" | "N",
+): TheoryOptimum | null {
   const { T, B } = setting;
-  const { leastN } = estimatorOf(variant).theory;
-  if (B < leastN) return null;
+  const theory = ESTIMATORS.get(estimator)?.theory;
+  if (!theory || B < theory.leastN) return null;
   const system = systemOf(setting);
-  const variants = [variant];
-  const mseAt = (N: number): number =>
-    predict(designOf(system, { T, N, M: B / N }), variants)[0].theoryMse ?? Number.POSITIVE_INFINITY;
+  const mseAt = (N: number): number => {
+    const design = designOf(system, { T, N, M: B / N });
+    return (hasSafeScales(design) ? mseOf(theory.predict(design, lazyMoments(design), options)) : null) ?? Infinity;
+  };
 
-  const best = minimizeOnLogScale(mseAt, leastN, B);
+  const best = minimizeOnLogScale(mseAt, theory.leastN, B);
   if (!best) return null;
   if (over === "N") return { value: best.x, mse: best.value, edge: best.edge };
   return { value: T / best.x, mse: best.value, edge: best.edge && (best.edge === "lower" ? "upper" : "lower") };

@@ -1,17 +1,13 @@
-import { Outcome } from "@hstar/study";
-import { type Estimator, estimateOf } from "./estimator.ts";
+import { estimateOf, UNDEFINED } from "../../td/outcome.ts";
+import type { Estimator } from "./estimator.ts";
 
 /** Below this a double has lost digits to underflow, and counts as zero. */
 const LEAST_NORMAL = 2.2250738585072014e-308;
 
 /** θ = −b/A, the fixed point of TD. It is unstable where A > 0: there no step size makes TD converge to it. */
 export const lstd: Estimator = {
-  manifest: { description: "Least-squares TD: the fixed point of TD on the data set.", version: 1, options: {} },
-  learnsTheta: true,
-  seconds: 2e-8,
-
   estimate({ A, b }, { c }) {
-    if (Math.abs(A) < LEAST_NORMAL) return { value: Number.NaN, outcome: Outcome.undefined };
+    if (Math.abs(A) < LEAST_NORMAL) return UNDEFINED;
     return estimateOf(c * (-b / A), A < 0);
   },
 

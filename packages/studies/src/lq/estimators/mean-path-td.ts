@@ -1,21 +1,22 @@
 import { exp, expm1, log1p, pow } from "@hstar/numerics";
+import type { IterationOptions } from "../../td/fields.ts";
+import { estimateOf } from "../../td/outcome.ts";
+import { coefficientsOf, longHorizonOf, quadraticOf, truncatedOf } from "../approximations.ts";
 import type { DataSet } from "../data-set.ts";
-import { type Estimator, estimateOf } from "./estimator.ts";
-
-type Options = Readonly<Record<"alpha" | "updates" | "theta0", number>>;
+import type { Estimator } from "./estimator.ts";
 
 /** (1 + x)ᵗ, without rounding 1 + x where x may be small. */
-function growth(x: number, t: number): number {
+export function growth(x: number, t: number): number {
   return x > -0.5 ? exp(t * log1p(x)) : pow(1 + x, t);
 }
 
 /** (1 + x)ᵗ − 1, accurate for small t·x. */
-function growthMinusOne(x: number, t: number): number {
+export function growthMinusOne(x: number, t: number): number {
   return x > -0.5 ? expm1(t * log1p(x)) : pow(1 + x, t) - 1;
 }
 
 /** θ_t = θ_LSTD + qᵗ·(θ₀ − θ_LSTD), where q = 1 + αA and θ_LSTD = −b/A. */
-function finalTheta({ A, b }: DataSet, { alpha, updates, theta0 }: Options): number {
+export function finalTheta({ A, b }: Pick<DataSet, "A" | "b">, { alpha, updates, theta0 }: IterationOptions): number {
   if (updates === 0) return theta0;
   if (A === 0) return theta0 + updates * alpha * b;
   const limit = -b / A;
@@ -27,21 +28,9 @@ function finalTheta({ A, b }: DataSet, { alpha, updates, theta0 }: Options): num
 
 /** θ ← θ + α·(b + A·θ), in closed form. It tends to LSTD exactly when −2 < αA < 0, and is otherwise unstable. */
 export const meanPathTd: Estimator = {
-  manifest: {
-    description: "TD with each update averaged over the whole data set.",
-    version: 1,
-    options: {
-      alpha: { type: "number", above: 0, description: "The step size." },
-      updates: { type: "integer", min: 0, description: "The number of updates." },
-      theta0: { type: "number", default: 0, description: "The parameter before the first update." },
-    },
-  },
-  learnsTheta: true,
-  seconds: 1e-7,
-
   estimate(data, { c }, options) {
-    const { alpha } = options as Options;
-    return estimateOf(c * finalTheta(data, options as Options), data.A < 0 && alpha * data.A > -2);
+    const { alpha } = options as IterationOptions;
+    return estimateOf(c * finalTheta(data, options as IterationOptions), data.A < 0 && alpha * data.A > -2);
   },
 
   theory: {
@@ -49,7 +38,7 @@ export const meanPathTd: Estimator = {
     leastN: 2,
     // The delta method about A = I2 and b = I1; db and dA are the derivatives of θ_t there.
     predict({ system: { c, thetaStar }, M }, moments, options) {
-      const { alpha, updates, theta0 } = options as Options;
+      const { alpha, updates, theta0 } = options as IterationOptions;
       if (updates === 0) return { bias: c * (theta0 - thetaStar), variance: 0 };
       const { I1, I2, residual, variance } = moments();
       const x = alpha * I2;
@@ -60,6 +49,21 @@ export const meanPathTd: Estimator = {
       const db = moved / I2;
       const dA = limit * db + updates * alpha * growth(x, updates - 1) * gap;
       return { bias: c * error, variance: variance(c * db, c * dA) / M };
+    },
+    columns(design, moments, values, B) {
+      const { system, h, N } = design;
+      const options = values as IterationOptions;
+      const { mse, valid } = truncatedOf(design, moments(), options);
+      const coefficients = coefficientsOf(system, h * N);
+      const quadratic = coefficients && quadraticOf(system, coefficients, B, options);
+      return {
+        mseTruncated: Number.isNaN(mse) ? null : mse,
+        truncationValid: valid,
+        mseQuadratic: quadratic && quadratic.C0 + h * (quadratic.C1 + h * quadratic.C2),
+        hStarQuadratic: quadratic?.hStar ?? null,
+        mseStarQuadratic: quadratic?.mseStar ?? null,
+        hStarLongHorizon: longHorizonOf(system, options),
+      };
     },
   },
 };

@@ -1,15 +1,8 @@
+import { estimateOf } from "../../td/outcome.ts";
 import { returnMoments } from "../return-moments.ts";
-import { type Estimator, estimateOf } from "./estimator.ts";
+import type { Estimator } from "./estimator.ts";
 
 export const monteCarlo: Estimator = {
-  manifest: {
-    description: "The mean discounted return of the trajectories, which ignores time beyond T.",
-    version: 1,
-    options: {},
-  },
-  learnsTheta: false,
-  seconds: 2e-8,
-
   estimate({ meanReturn }) {
     return estimateOf(meanReturn, true);
   },

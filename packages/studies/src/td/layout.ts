@@ -1,7 +1,7 @@
 import { HstarError, type Values } from "@hstar/study";
 
-/** The canonical cell. It holds N and never h. */
-export type Cell = Readonly<Record<"a" | "sigma" | "gamma" | "T" | "B" | "N", number>>;
+/** How a data set is laid out, as a canonical cell holds it: with N, and never h. */
+export type Layout = Readonly<Record<"T" | "B" | "N", number>>;
 
 export const NOTES = {
   non_integer_N:
@@ -14,8 +14,14 @@ export const NOTES = {
 
 export type Status = "ok" | keyof typeof NOTES;
 
-export function cellOf(parameters: Values): Cell {
-  const { a, sigma, gamma, T, B, h, N } = parameters as Omit<Cell, "N"> & { h?: number; N?: number };
+export function missingParameter(name: string, message: string): HstarError {
+  const remedy = `Give ${name === "h" ? "h or N" : name} under parameters or grid.`;
+  return new HstarError({ code: "missing_parameter", message, remedy, path: ["parameters", name] });
+}
+
+/** N, from whichever of h and N is given. Null if h is given without T. */
+export function statesOf(parameters: Values): number | null {
+  const { T, h, N } = parameters as Partial<Record<"T" | "h" | "N", number>>;
   if (h !== undefined && N !== undefined) {
     throw new HstarError({
       code: "conflicting_parameters",
@@ -24,15 +30,14 @@ export function cellOf(parameters: Values): Cell {
       path: ["parameters", "N"],
     });
   }
-  const states = h === undefined ? N : T / h;
-  if (states === undefined) {
-    throw new HstarError({
-      code: "missing_parameter",
-      message: "The study lq needs h, the sampling interval, or N = T/h, the states in a trajectory.",
-      remedy: "Give h or N under parameters or grid.",
-      path: ["parameters", "h"],
-    });
+  if (h === undefined && N === undefined) {
+    throw missingParameter("h", "This study needs h, the sampling interval, or N = T/h, the states in a trajectory.");
   }
+  if (T === undefined) {
+    if (N === undefined) return null;
+    throw missingParameter("T", "N = T/h fixes the sampling interval only together with T.");
+  }
+  const states = N ?? T / (h as number);
   if (!(Number.isFinite(states) && Number.isFinite(T / states) && T / states > 0)) {
     const [name, value] = h === undefined ? (["N", states] as const) : (["h", h] as const);
     throw new HstarError({
@@ -43,20 +48,20 @@ export function cellOf(parameters: Values): Cell {
     });
   }
   const whole = Math.round(states);
-  return { a, sigma, gamma, T, B, N: Math.abs(states - whole) <= 1e-9 * states ? whole : asTyped(states) };
+  return Math.abs(states - whole) <= 1e-9 * states ? whole : asTyped(states);
 }
 
 /** The cell's h, from T and N alone, so that both spellings of a cell give the same bits. */
-export function intervalOf({ T, N }: Cell): number {
+export function intervalOf({ T, N }: Omit<Layout, "B">): number {
   return asTyped(T / N);
 }
 
 /** Real for theory alone. A simulated cell leaves the rest of its budget unused. */
-export function trajectoriesOf({ B, N }: Cell, simulated: boolean): number {
+export function trajectoriesOf({ B, N }: Layout, simulated: boolean): number {
   return simulated ? Math.floor(B / N) : B / N;
 }
 
-export function statusOf({ B, N }: Cell, simulated: boolean): Status {
+export function statusOf({ B, N }: Layout, simulated: boolean): Status {
   if (simulated && !Number.isInteger(N)) return "non_integer_N";
   if (N < (simulated ? 3 : 2)) return "too_few_points";
   return N > B ? "over_budget" : "ok";

@@ -1,0 +1,2 @@
+// Published as `hstar/theory`.
+export * from "@hstar/studies/theory";

@@ -1,0 +1,93 @@
+// Small dense matrices. They are our own because a result may use only + − × ÷ and √, in a fixed order.
+
+export interface Matrix {
+  readonly rows: number;
+  readonly columns: number;
+  /** Row by row. */
+  readonly data: Float64Array;
+}
+
+export type Rows = readonly (readonly number[])[];
+
+export function zeros(rows: number, columns: number = rows): Matrix {
+  return { rows, columns, data: new Float64Array(rows * columns) };
+}
+
+export function tabulate(rows: number, columns: number, entry: (i: number, j: number) => number): Matrix {
+  const matrix = zeros(rows, columns);
+  for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) matrix.data[i * columns + j] = entry(i, j);
+  return matrix;
+}
+
+export const at = (A: Matrix, i: number, j: number): number => A.data[i * A.columns + j];
+export const identity = (n: number): Matrix => tabulate(n, n, (i, j) => Number(i === j));
+export const column = (values: ArrayLike<number>): Matrix => tabulate(values.length, 1, (i) => values[i]);
+export const fromRows = (rows: Rows): Matrix => tabulate(rows.length, rows[0].length, (i, j) => rows[i][j]);
+export const transpose = (A: Matrix): Matrix => tabulate(A.columns, A.rows, (i, j) => at(A, j, i));
+export const scale = (A: Matrix, factor: number): Matrix => tabulate(A.rows, A.columns, (i, j) => at(A, i, j) * factor);
+
+export function toRows({ rows, columns, data }: Matrix): number[][] {
+  return Array.from({ length: rows }, (_, i) => [...data.subarray(i * columns, (i + 1) * columns)]);
+}
+
+/** A + factor·B. */
+export function add(A: Matrix, B: Matrix, factor: number = 1): Matrix {
+  const sum = zeros(A.rows, A.columns);
+  for (let i = 0; i < sum.data.length; i++) sum.data[i] = A.data[i] + factor * B.data[i];
+  return sum;
+}
+
+/** A + amount·I. */
+export function shift(A: Matrix, amount: number): Matrix {
+  return tabulate(A.rows, A.columns, (i, j) => at(A, i, j) + (i === j ? amount : 0));
+}
+
+export function block(A: Matrix, top: number, left: number, rows: number, columns: number): Matrix {
+  return tabulate(rows, columns, (i, j) => at(A, top + i, left + j));
+}
+
+function times({ rows, columns: inner, data: a }: Matrix, { columns, data: b }: Matrix): Matrix {
+  const product = zeros(rows, columns);
+  const out = product.data;
+  for (let i = 0; i < rows; i++) {
+    for (let k = 0; k < inner; k++) {
+      const factor = a[i * inner + k];
+      if (factor !== 0) for (let j = 0; j < columns; j++) out[i * columns + j] += factor * b[k * columns + j];
+    }
+  }
+  return product;
+}
+
+export function multiply(first: Matrix, ...rest: Matrix[]): Matrix {
+  return rest.reduce(times, first);
+}
+
+/** A·X·A′. */
+export const congruent = (A: Matrix, X: Matrix): Matrix => multiply(A, X, transpose(A));
+
+/** (A + A′)/2. */
+export const symmetrise = (A: Matrix): Matrix => scale(add(A, transpose(A)), 0.5);
+
+export function trace(A: Matrix): number {
+  let sum = 0;
+  for (let i = 0; i < A.rows; i++) sum += at(A, i, i);
+  return sum;
+}
+
+/** The sum of the products of corresponding entries. */
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+/** The largest absolute row sum, which bounds every eigenvalue. NaN if any entry is. */
+export function norm(A: Matrix): number {
+  let largest = 0;
+  for (let i = 0; i < A.rows; i++) {
+    let sum = 0;
+    for (let j = 0; j < A.columns; j++) sum += Math.abs(at(A, i, j));
+    largest = Math.max(largest, sum);
+  }
+  return largest;
+}

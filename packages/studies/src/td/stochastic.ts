@@ -1,0 +1,163 @@
+import type { Random } from "@hstar/numerics";
+import { type Matrix, zeros } from "@hstar/numerics/matrix";
+import type { Variant } from "@hstar/study";
+import { Learner, type LearnerOptions } from "./learner.ts";
+
+/** A replication's transitions, in the order in which they were sampled. */
+export interface TransitionSource {
+  readonly features: number;
+  /** Goes to the start of a replication. */
+  reset(replication: number): void;
+  /** Writes the next `count` transitions as rows (φ, g·φ′ − φ, r). */
+  fill(rows: Matrix, count: number): void;
+}
+
+export interface Learned {
+  /** Null if no estimate exists. */
+  readonly theta: ArrayLike<number> | null;
+  readonly stable: boolean;
+}
+
+export type StochasticOptions = LearnerOptions & {
+  readonly iterate: string;
+  readonly epochs?: number;
+  readonly updates?: number;
+};
+
+export const BLOCK_ROWS = 256;
+
+const lengthOf = ({ epochs, updates }: StochasticOptions): number => epochs ?? updates ?? 0;
+
+/** Variants that differ only in when they stop, or in the iterate they report, share one learner. */
+class Learners {
+  readonly results: Learned[] = [];
+  /** The distinct lengths, in rising order. */
+  readonly stops: number[];
+  readonly #options: readonly StochasticOptions[];
+  readonly #shared: number[];
+  readonly #longest = new Map<number, number>();
+  readonly #stoppingAt = new Map<number, number[]>();
+  #learners = new Map<number, Learner>();
+
+  constructor(options: readonly StochasticOptions[]) {
+    const firsts = new Map<string, number>();
+    this.#options = options;
+    this.#shared = options.map((each, i) => {
+      const key = `${each.alpha} ${each.theta0} ${each.radius}`;
+      const first = firsts.get(key) ?? i;
+      const length = lengthOf(each);
+      firsts.set(key, first);
+      this.#longest.set(first, Math.max(this.#longest.get(first) ?? 0, length));
+      this.#stoppingAt.set(length, [...(this.#stoppingAt.get(length) ?? []), i]);
+      return first;
+    });
+    this.stops = [...this.#stoppingAt.keys()].sort((a, b) => a - b);
+  }
+
+  start(features: number): void {
+    this.#learners = new Map(
+      [...this.#longest.keys()].map((first) => [first, new Learner(features, this.#options[first])]),
+    );
+  }
+
+  learn(rows: Matrix, order: Uint32Array, count: number): void {
+    for (const learner of this.#learners.values()) learner.learn(rows, order, 0, count);
+  }
+
+  /** An update multiplies the error along φ by 1 + α·φ·Δφ. Without projection, that must on average lie within ±1. */
+  stop(length: number, meanGain: number): void {
+    const stopping = this.#stoppingAt.get(length) ?? [];
+    for (const i of stopping) {
+      const { iterate, alpha, radius } = this.#options[i];
+      const learner = this.#learners.get(this.#shared[i]) as Learner;
+      const stable = length === 0 || radius !== undefined || (meanGain < 0 && alpha * meanGain > -2);
+      this.results[i] = { theta: (iterate === "last" ? learner.theta : learner.averaged).slice(), stable };
+    }
+    for (const i of stopping) if (this.#longest.get(this.#shared[i]) === length) this.#learners.delete(this.#shared[i]);
+  }
+}
+
+/** `start` plus Σ φ·Δφ over the first rows. */
+function addGains({ columns, data }: Matrix, count: number, start: number): number {
+  const k = (columns - 1) / 2;
+  let sum = start;
+  for (let row = 0; row < count * columns; row += columns)
+    for (let j = 0; j < k; j++) sum += data[row + j] * data[row + k + j];
+  return sum;
+}
+
+function countUp(order: Uint32Array): Uint32Array {
+  for (let i = 0; i < order.length; i++) order[i] = i;
+  return order;
+}
+
+const optionsOf = (variants: readonly Variant[]): StochasticOptions[] =>
+  variants.map(({ options }) => options as unknown as StochasticOptions);
+
+/** Each epoch's order comes from `shuffles` alone, so it is the same whatever the options are. */
+export function offlineTd(
+  source: TransitionSource,
+  variants: readonly Variant[],
+  transitions: number,
+  shuffles: Random,
+): (replication: number) => readonly Learned[] {
+  const learners = new Learners(optionsOf(variants));
+  const rows = zeros(transitions, 2 * source.features + 1);
+  const order = new Uint32Array(transitions);
+  const uniforms = new Float64Array(transitions);
+  return (replication) => {
+    source.reset(replication);
+    source.fill(rows, transitions);
+    shuffles.reset(replication);
+    learners.start(source.features);
+    const meanGain = addGains(rows, transitions, 0) / transitions;
+    for (let epoch = 1; epoch <= learners.stops[learners.stops.length - 1]; epoch++) {
+      // Fisher–Yates, inside out. With 52-bit uniforms no position is favoured by more than 2⁻²⁴.
+      shuffles.fillUniform(uniforms);
+      for (let i = 0; i < transitions; i++) {
+        const j = Math.floor(uniforms[i] * (i + 1));
+        order[i] = order[j];
+        order[j] = i;
+      }
+      learners.learn(rows, order, transitions);
+      learners.stop(epoch, meanGain);
+    }
+    return learners.results;
+  };
+}
+
+export function onlineTd(
+  source: TransitionSource,
+  variants: readonly Variant[],
+): (replication: number) => readonly Learned[] {
+  const learners = new Learners(optionsOf(variants));
+  const rows = zeros(BLOCK_ROWS, 2 * source.features + 1);
+  const order = countUp(new Uint32Array(BLOCK_ROWS));
+  return (replication) => {
+    source.reset(replication);
+    learners.start(source.features);
+    let [done, gains] = [0, 0];
+    for (const stop of learners.stops) {
+      while (done < stop) {
+        const count = Math.min(BLOCK_ROWS, stop - done);
+        source.fill(rows, count);
+        learners.learn(rows, order, count);
+        gains = addGains(rows, count, gains);
+        done += count;
+      }
+      learners.stop(stop, gains / stop);
+    }
+    return learners.results;
+  };
+}
+
+/** The updates of one replication: in all, and of its longest variant. `transitions` is 1 for online TD. */
+export function countUpdates(variants: readonly Variant[], transitions: number): { all: number; longest: number } {
+  const longest = new Map<string, number>();
+  for (const each of optionsOf(variants)) {
+    const key = `${each.alpha} ${each.theta0} ${each.radius}`;
+    longest.set(key, Math.max(longest.get(key) ?? 0, lengthOf(each) * transitions));
+  }
+  const lengths = [...longest.values()];
+  return { all: lengths.reduce((sum, n) => sum + n, 0), longest: lengths.reduce((most, n) => Math.max(most, n), 0) };
+}

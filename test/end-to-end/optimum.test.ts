@@ -1,0 +1,60 @@
+import { beforeAll, expect, test } from "vitest";
+import { hstar } from "../support/cli.ts";
+import { lqSweep, rowsOf, runSweep, startEmbedded } from "../support/sweeps.ts";
+
+let server;
+beforeAll(async () => {
+  server = await startEmbedded();
+});
+
+test("a theory-only sweep takes any real N, and finds the optimum with its edge", async () => {
+  const { id, progress } = await runSweep(server.client, {
+    study: "lq",
+    replications: 0,
+    parameters: { a: -1, gamma: 0.99, B: 1000 },
+    grid: { T: [2, 11, 20], N: [2, 12.5, 161.26, 1000] },
+    estimators: [{ "mean-path-td": { alpha: 1, updates: 1 } }],
+  });
+  expect(progress).toEqual({ total: 0, computed: 0, reused: 0 });
+  for (const row of await rowsOf(server.client, id)) {
+    expect(row).toMatchObject({ status: "ok", replications: 0, mse: null, theoryMse: expect.any(Number) });
+  }
+  expect(await rowsOf(server.client, id, "optimum")).toMatchObject([
+    { N: 161.26, edge: null, theoryEdge: null, theoryOptimum: expect.closeTo(0.0124022, 5) },
+    { N: 1000, edge: "lower", theoryEdge: "lower", theoryOptimumMse: expect.closeTo(517.223, 2) },
+    { N: 2, edge: "upper", theoryEdge: "upper", theoryOptimum: 10 },
+  ]);
+});
+
+test("the profile holds the best step size at each h, and the optimum the best of those", async () => {
+  const { id } = await runSweep(
+    server.client,
+    lqSweep({
+      grid: { h: [1, 0.25, 0.0625] },
+      estimators: [{ "mean-path-td": { alpha: [0.1, 1, 10], updates: 30 } }],
+      optimize: { tune: ["alpha"] },
+    }),
+  );
+  const results = await rowsOf(server.client, id);
+  const least = (rows) => rows.reduce((a, b) => (b.mse < a.mse ? b : a));
+  const expected = [0.0625, 0.25, 1].map((h) => least(results.filter((row) => row.h === h)));
+  expect(expected.map((row) => row.alpha)).toEqual([1, 0.1, 0.1]);
+  const { stdout } = await hstar(["profile", id, "--format", "json"], { env: server.env });
+  expect(JSON.parse(stdout)).toMatchObject(expected);
+  expect(await rowsOf(server.client, id, "optimum")).toMatchObject([least(expected)]);
+});
+
+test("adding an estimator or a step size changes no other row", async () => {
+  const file = (...estimators) => lqSweep({ seed: 5, estimators });
+  const offline = (alpha) => ({ "offline-td": { alpha, epochs: 2 } });
+  const before = await rowsOf(server.client, (await runSweep(server.client, file(offline([0.01]), "lstd"))).id);
+  const online = { "online-td": { alpha: 0.01, updates: 50 } };
+  const wider = await runSweep(server.client, file(online, offline([5, 0.01]), "monte-carlo", "lstd"));
+  const after = await rowsOf(server.client, wider.id);
+  const kept = after.filter(
+    (row) => row.estimator === "lstd" || (row.estimator === "offline-td" && row.alpha === 0.01),
+  );
+  expect(kept).toMatchObject(before);
+  expect(after.filter((row) => row.alpha === 5).map((row) => row.diverged)).toEqual([100, 100]);
+  expect((await runSweep(server.client, file("monte-carlo", online))).progress.computed).toBe(0);
+});
