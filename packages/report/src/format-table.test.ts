@@ -59,6 +59,27 @@ test("a sweep of theory alone shows its theory", async () => {
   expect(text).toMatch(/theory MSE\n─+\n +1\.89e-4\n$/);
 });
 
+test("under theory alone, each optimum stands beside its own MSE", async () => {
+  const table = tableOf([winner({ mse: null, theoryOptimumMse: 1.2e-4, theoryEdge: "lower" })]);
+  const text = await render("table", table, { table: "optimum", layout: { ...LAYOUT, simulated: false }, width: 60 });
+  expect(text).toMatch(
+    /theory h\* +theory edge +least MSE +grid h\* +grid MSE\n.*\n +0\.231 +lower +1\.20e-4 +0\.25 +1\.89e-4/,
+  );
+  expect(text).not.toMatch(/ties|seed/);
+});
+
+test("a tuned option is called the best, wherever it was chosen", async () => {
+  const layout = { ...LAYOUT, options: ["alpha"], optimize: { ...LAYOUT.optimize, tune: ["alpha"] } };
+  const rows = [row({ alpha: 1, h: 0.125, N: 64 }), row({ alpha: 0.1 }), row({ alpha: 0.1, estimator: "other" })];
+  expect(await render("table", tableOf(rows), { table: "profile", layout })).toMatch(/estimator +h +best alpha/);
+  expect(await render("table", tableOf(rows.slice(1)), { table: "optimum", layout })).toContain("best alpha = 0.1");
+  expect(await render("table", tableOf(rows), { layout })).not.toContain("best");
+});
+
+test("an error that is only rounding is shown as zero", async () => {
+  expect(await render("table", tableOf([row({ mse: 0.34729883, mseSe: 1e-16 })]))).toContain("0.3473 ± 0");
+});
+
 test("users' text cannot move the cursor or overflow the line", async () => {
   const rows = [
     row({ study: "\u001b[2J", target: "a\nb\u202e" }),

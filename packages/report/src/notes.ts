@@ -7,9 +7,9 @@ const LARGEST_SHARE = 0.2;
 const SHARE_REPLICATIONS = 100;
 
 const TROUBLE_MEANINGS: Record<(typeof TROUBLE)[number], string> = {
-  undefined: "no estimate exists, so they are left out of the measures",
-  diverged: "they overflowed, so the MSE is infinite",
-  unstable: "they are finite, but from an iteration that would not converge",
+  undefined: "are undefined: no estimate exists, so they are left out of the measures",
+  diverged: "diverged: they overflowed, so the MSE is infinite",
+  unstable: "are unstable: they are finite, but from an iteration that would not converge",
 };
 
 /** Gathers what a reader should know about a table while its rows go by. */
@@ -39,7 +39,7 @@ export class TableNotes {
       notes.push(`${status}: ${counted(count, "row")}.${why}`);
     }
     for (const [name, count] of this.#troubled) {
-      notes.push(`Some replications of ${counted(count, "row")} are ${name}: ${TROUBLE_MEANINGS[name]}.`);
+      notes.push(`In ${counted(count, "row")} some replications ${TROUBLE_MEANINGS[name]}.`);
     }
     if (this.#dominated > 0) {
       notes.push(

@@ -30,68 +30,116 @@ const ESTIMATE_DIGITS = 6;
 const MEASURE_TITLES = { mse: "MSE", medianAbsError: "median |error|" } as const;
 
 export function present(subject: Subject, columns: readonly Column[], rows: readonly Row[]): Presentation {
-  const { constants, columns: settings } = presentSettings(subject, columns, rows);
+  const { constants, keys, derived } = presentSettings(subject, columns, rows);
   const { table, layout } = subject;
-  const body =
+  const all =
     table === "replications"
-      ? estimateColumns(rows)
-      : [
-          ...(table === "optimum" ? winnerColumns(layout, rows) : []),
-          ...measureColumns(layout, rows),
-          ...(table === "optimum" ? slopeColumns(rows) : detailColumns(layout, rows)),
-          ...troubleColumns(rows),
-        ];
-  return { constants, columns: [...settings, ...body].filter(({ entries }) => entries.some(Boolean)) };
+      ? [...keys, ...derived, ...estimateColumns(rows)]
+      : table === "optimum"
+        ? // Here a derived column describes the winner, so it must not read as a setting.
+          [...keys, ...optimumColumns(layout, rows), ...slopeColumns(rows), ...troubleColumns(rows), ...derived]
+        : [
+            ...keys,
+            ...derived,
+            ...measureColumns(layout, rows),
+            ...detailColumns(layout, rows),
+            ...troubleColumns(rows),
+          ];
+  return { constants, columns: all.filter(({ entries }) => entries.some(Boolean)) };
 }
 
 function shown(title: string, rank: number, entries: readonly Entry[]): ShownColumn {
   return { title, rank, entries };
 }
 
+/** The names that tell rows apart, in the order of showing. An axis gives way to its spelling in `over`. */
+function keysOf({ table, layout }: Subject): string[] {
+  const { axes, options, optimize } = layout;
+  const all = [...axes, "estimator", ...options, "target"];
+  if (!optimize) return all;
+  const { over, axis, tune } = optimize;
+  if (table !== "optimum" && table !== "profile") return all.map((name) => (name === axis ? over : name));
+  const group = all.filter((name) => name !== axis && !tune.includes(name));
+  return table === "profile" ? [...group, over, ...tune] : [...group, ...tune];
+}
+
 /** The columns that say what a row is, which run up to `target`: in the heading if constant, else in the table. */
-function presentSettings({ table, layout }: Subject, columns: readonly Column[], rows: readonly Row[]): Presentation {
+function presentSettings(
+  subject: Subject,
+  columns: readonly Column[],
+  rows: readonly Row[],
+): Pick<Presentation, "constants"> & Record<"keys" | "derived", ShownColumn[]> {
+  const { table, layout } = subject;
   const { optimize } = layout;
   const names = columns.map(({ name }) => name);
-  const keys = new Set([...layout.axes, "estimator", ...layout.options, "target"]);
-  const settings = names.slice(0, names.indexOf("target") + 1);
-  const order = new Set([...layout.axes, ...settings, ...keys]);
+  const keys = keysOf(subject);
+  const order = new Set([...names.slice(0, names.indexOf("target") + 1), ...keys]);
   order.delete("sweep");
   if (table === "optimum" && optimize) {
     order.delete(optimize.over);
     order.delete(optimize.axis);
   }
   if (layout.simulated) order.add("replications");
+  else order.delete("seed");
+  const tuned = table === "optimum" || table === "profile" ? (optimize?.tune ?? []) : [];
+  const titleOf = (name: string): string => (tuned.includes(name) ? `best ${name}` : name);
 
   const constants: { name: string; text: string }[] = [];
-  const varying: ShownColumn[] = [];
+  const varying: string[] = [];
   for (const name of order) {
     // A row that did not run has no count, and an estimator has no value for another's option.
     const telling = rows.filter(
-      (row) => keys.has(name) || (valueIn(row, name) !== null && (name !== "replications" || !reasonOf(row))),
+      (row) => keys.includes(name) || (valueIn(row, name) !== null && (name !== "replications" || !reasonOf(row))),
     );
     if (new Set(telling.map((row) => valueIn(row, name))).size > 1) {
-      const rank = keys.has(name) ? Rank.essential : name === optimize?.over ? Rank.main + 8 : Rank.extra + 8;
-      varying.push(shown(name, rank, settingEntries(rows, name)));
+      varying.push(name);
       continue;
     }
     const [entry] = settingEntries(telling.slice(0, 1), name);
-    if (entry && entry.kind !== "measure") constants.push({ name, text: entry.text });
+    if (entry && entry.kind !== "measure") constants.push({ name: titleOf(name), text: entry.text });
   }
-  return { constants, columns: varying };
+  const derivedRank = table === "optimum" ? Rank.extra : Rank.extra + 8;
+  return {
+    constants,
+    keys: [...new Set(keys)]
+      .filter((name) => varying.includes(name))
+      .map((name) => shown(titleOf(name), Rank.essential, settingEntries(rows, name))),
+    derived: varying
+      .filter((name) => !keys.includes(name))
+      .map((name) => shown(name, name === "replications" ? Rank.extra + 8 : derivedRank, settingEntries(rows, name))),
+  };
 }
 
-function winnerColumns({ optimize }: Layout, rows: readonly Row[]): ShownColumn[] {
-  if (!optimize) return [];
-  const { over } = optimize;
-  const bracket = rangeEntries(settingEntries(rows, "bracketLow"), settingEntries(rows, "bracketHigh"));
+function optimumColumns(layout: Layout, rows: readonly Row[]): ShownColumn[] {
+  if (!layout.optimize) return [];
+  const { over } = layout.optimize;
+  const winners = settingEntries(rows, over);
+  const edge = shown("edge", Rank.main + 1, settingEntries(rows, "edge"));
+  const ends = rangeEntries(settingEntries(rows, "bracketLow"), settingEntries(rows, "bracketHigh"));
+  const bracket = shown("bracket", Rank.extra + 6, ends);
+  const theory = shown(`theory ${over}*`, Rank.main + 2, numberEntries(rows, "theoryOptimum", THEORY_DIGITS));
+  const theoryEdge = shown("theory edge", Rank.main, settingEntries(rows, "theoryEdge"));
+  if (layout.simulated) {
+    return [
+      shown(`${over}*`, Rank.essential, winners),
+      edge,
+      shown("ties", Rank.main + 6, settingEntries(rows, "ties")),
+      bracket,
+      shown("pBest", Rank.extra + 7, twoDecimalEntries(rows, "pBest")),
+      theory,
+      theoryEdge,
+      ...measureColumns(layout, rows),
+    ];
+  }
+  // Both optima are then the theory's, one over real values and one on the grid. Each stands beside its own MSE.
   return [
-    shown(`${over}*`, Rank.essential, settingEntries(rows, over)),
-    shown("edge", Rank.main + 1, settingEntries(rows, "edge")),
-    shown("ties", Rank.main + 6, settingEntries(rows, "ties")),
-    shown("bracket", Rank.extra + 6, bracket),
-    shown("pBest", Rank.extra + 7, twoDecimalEntries(rows, "pBest")),
-    shown(`theory ${over}*`, Rank.main + 2, numberEntries(rows, "theoryOptimum", THEORY_DIGITS)),
-    shown("theory edge", Rank.extra + 5, settingEntries(rows, "theoryEdge")),
+    { ...theory, rank: Rank.essential },
+    { ...theoryEdge, rank: Rank.main + 6 },
+    shown("least MSE", Rank.essential, numberEntries(rows, "theoryOptimumMse", THEORY_DIGITS)),
+    shown(`grid ${over}*`, Rank.essential, winners),
+    edge,
+    bracket,
+    shown("grid MSE", Rank.essential, numberEntries(rows, "theoryMse", THEORY_DIGITS)),
   ];
 }
 

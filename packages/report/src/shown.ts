@@ -22,6 +22,8 @@ export interface ShownColumn {
 
 const MOST_LISTED = 3;
 const SPAN_DIGITS = 4;
+/** A relative error below this is what rounding leaves of summing equal estimates. */
+const ROUNDING_NOISE = 1e-13;
 
 export function textEntry(text: string | null): Entry {
   return text === null ? null : { kind: "text", text };
@@ -69,7 +71,10 @@ export function measureEntries(rows: readonly Row[], name: string): Entry[] {
   const notation = notationFor(rows.map((row) => numberIn(row, name)));
   return rows.map((row) => {
     const value = numberIn(row, name);
-    return value === null ? null : { kind: "measure", ...roundToError(value, numberIn(row, `${name}Se`), notation) };
+    if (value === null) return null;
+    const error = numberIn(row, `${name}Se`);
+    const isNoise = error !== null && error < Math.abs(value) * ROUNDING_NOISE;
+    return { kind: "measure", ...roundToError(value, isNoise ? 0 : error, notation) };
   });
 }
 
