@@ -23,21 +23,34 @@ interface Blend {
   readonly G: number;
 }
 
-export function momentsOf(design: Design): Moments {
-  const { system, h, N, g, nu } = design;
+type Means = Omit<Moments, "variance">;
+
+/** From the means of v and v² over the transitions. α and β are those of u. */
+function meansOf({ system, h, g, nu }: Design, v1: number, v2: number): Means & Pick<Blend, "alpha" | "beta"> {
   const { a, sigma, L, kappa, c } = system;
-  const n = N - 1;
-  const sums = varianceSums(design);
-  const mean = (alpha: number, beta: number): number =>
-    (3 * alpha * sums.single[2] + (alpha * c + beta) * sums.single[1]) / n + beta * c;
+  const mean = (alpha: number, beta: number): number => 3 * alpha * v2 + (alpha * c + beta) * v1 + beta * c;
 
   // For u, α = gρ − 1 and β = gν + c·(g − 1), whose terms of first order in h cancel. For v, α = −h alone.
   const alpha = expm1(kappa * h);
   const beta = L * h > -1 ? sigma * sigma * h * g * (excess(2 * a * h) - excess(-L * h)) : g * nu + c * (g - 1);
+  return { I1: mean(-h, 0), I2: mean(alpha, beta), residual: mean(h * excess(kappa * h), beta / kappa), alpha, beta };
+}
+
+/** Those of an endless trajectory, on which A and b are their means under the stationary law. */
+export function stationaryMoments(design: Design): Moments {
+  const { s } = design.system;
+  return { ...meansOf(design, s, s * s), variance: () => 0 };
+}
+
+export function momentsOf(design: Design): Moments {
+  const { h, N, g } = design;
+  const n = N - 1;
+  const sums = varianceSums(design);
+  const { I1, I2, residual, alpha, beta } = meansOf(design, sums.single[1] / n, sums.single[2] / n);
   return {
-    I1: mean(-h, 0),
-    I2: mean(alpha, beta),
-    residual: mean(h * excess(kappa * h), beta / kappa),
+    I1,
+    I2,
+    residual,
     variance: (db, dA) => {
       // The variance is quadratic in the weights; taking their size out keeps the products in range.
       const size = Math.max(Math.abs(db), Math.abs(dA));

@@ -1,7 +1,9 @@
 import { exp, expm1 } from "@hstar/numerics";
 import type { IterationOptions } from "../td/fields.ts";
-import { growth, growthMinusOne } from "./estimators/mean-path-td.ts";
+import type { Estimator } from "./estimators/estimator.ts";
+import { growth, growthMinusOne, meanPathTd } from "./estimators/mean-path-td.ts";
 import type { Design } from "./model.ts";
+import { stationaryMoments } from "./moments.ts";
 
 export interface Stationary {
   /** E[φ²] */
@@ -19,10 +21,11 @@ export interface Stationary {
 /** Squared distances of the value function from the fixed point's, under the stationary law. */
 export interface PopulationErrors {
   readonly last: number;
-  /** Null above `alphaSafe`, as is `averagedBound`. */
+  /** Null above `alphaSafe`. */
   readonly lastBound: number | null;
   /** For the mean of θ₀ … θₜ₋₁. */
   readonly averaged: number;
+  /** Null above `alphaSafe`, and before the first update. */
   readonly averagedBound: number | null;
 }
 
@@ -39,12 +42,23 @@ export function populationErrorsOf(design: Design, { alpha, updates, theta0 }: I
   const { C, Bh, thetaTD, alphaSafe } = stationaryOf(design);
   const squared = (theta0 - thetaTD) * (theta0 - thetaTD);
   const rate = -alpha * expm1(design.system.L * design.h) * updates;
-  const mean = updates === 0 ? 1 : growthMinusOne(-alpha * Bh, updates) / (-alpha * Bh * updates);
+  const mean = alpha * Bh * updates === 0 ? 1 : growthMinusOne(-alpha * Bh, updates) / (-alpha * Bh * updates);
   const isSafe = alpha <= alphaSafe;
   return {
     last: C * squared * growth(-alpha * Bh, 2 * updates),
     lastBound: isSafe ? C * squared * exp(-rate * C) : null,
     averaged: C * squared * mean * mean,
-    averagedBound: isSafe ? squared / rate : null,
+    averagedBound: isSafe && updates > 0 ? squared / rate : null,
   };
 }
+
+/** Mean-path TD's, with nothing random left to linearise. */
+export const populationTheory: Estimator["theory"] = {
+  method: "exact",
+  leastN: 4,
+  predict: (design, _, options) => meanPathTd.theory.predict(design, () => stationaryMoments(design), options),
+  columns(design, _, options) {
+    const { last, lastBound } = populationErrorsOf(design, options as IterationOptions);
+    return { stationaryError: last, errorBound: lastBound };
+  },
+};

@@ -5,8 +5,6 @@ import { ITERATION, type IterationOptions, SAMPLING } from "../td/fields.ts";
 import { checked, required } from "../td/inputs.ts";
 import { NOTES, type Status, statesOf, statusOf } from "../td/layout.ts";
 import {
-  type Coefficients,
-  coefficientsOf,
   covarianceOf,
   longHorizonOf,
   type Quadratic,
@@ -14,10 +12,11 @@ import {
   type Truncated,
   truncatedOf,
 } from "./approximations.ts";
+import { type Coefficients, coefficientsOf } from "./coefficients.ts";
 import { lstd } from "./estimators/lstd.ts";
 import { meanPathTd } from "./estimators/mean-path-td.ts";
 import { DRIFT } from "./manifest.ts";
-import { type Design, designAt, designOf, type System, systemOf } from "./model.ts";
+import { type Design, designAt, designOf, hasSafeScales, type System, systemOf } from "./model.ts";
 import { momentsOf } from "./moments.ts";
 import { type PopulationErrors, populationErrorsOf, type Stationary, stationaryOf } from "./population.ts";
 import { returnMoments } from "./return-moments.ts";
@@ -33,6 +32,8 @@ export type Interval = Readonly<{ h: number; N?: never } | { N: number; h?: neve
 export type Iteration = Readonly<{ alpha: number; updates: number; theta0?: number }>;
 export type LqCell = LqSystem & Budget & Interval;
 
+export type { Coefficients, PopulationErrors, Quadratic, Stationary, Truncated };
+
 export interface Optimum {
   readonly hStar: number;
   readonly mseStar: number;
@@ -44,19 +45,35 @@ const BUDGET = { T: required(SAMPLING.T), B: { ...required(SAMPLING.B), type: "n
 const systemFields = { a: DRIFT, sigma: SAMPLING.sigma, gamma: SAMPLING.gamma };
 const readSystem = (inputs: LqSystem): System => systemOf(checked(inputs, systemFields));
 const readIteration = (inputs: Iteration): IterationOptions => checked(inputs, ITERATION);
-const readInterval = (inputs: LqSystem & { h: number }): Design =>
-  designAt(readSystem(inputs), { h: checked(inputs, { h: required(SAMPLING.h) }).h, N: Infinity, M: 1 });
+
+function withinRange(design: Design): Design {
+  if (hasSafeScales(design)) return design;
+  throw new HstarError({
+    code: "out_of_range",
+    message: `With a = ${design.system.a}, sigma = ${design.system.sigma} and h = ${design.h}, the moments are beyond the range of double precision.`,
+    remedy: "Measure the state and time in units that bring sigma and a closer to 1.",
+  });
+}
+
+function readInterval(inputs: LqSystem & { h: number }): Design {
+  const { h } = checked(inputs, { h: required(SAMPLING.h) });
+  return withinRange(designAt(readSystem(inputs), { h, N: Infinity, M: 1 }));
+}
 
 function readLayout(inputs: Budget & Interval): Budget & { N: number } {
-  const { T, B } = checked(inputs, { ...BUDGET, h: SAMPLING.h, N: SAMPLING.N });
-  return { T, B, N: statesOf(inputs as unknown as Values) as number };
+  const given = checked(inputs, { ...BUDGET, h: SAMPLING.h, N: SAMPLING.N });
+  return { T: given.T, B: given.B, N: statesOf(given as Values) as number };
 }
 
 function readCell(inputs: LqCell): Design {
   const layout = readLayout(inputs);
   const status = statusOf(layout, false);
-  if (status === "ok") return designOf(readSystem(inputs), { ...layout, M: layout.B / layout.N });
-  throw new HstarError({ code: status, message: `N = ${layout.N} is not between 2 and B.`, remedy: NOTES[status] });
+  if (status === "ok") return withinRange(designOf(readSystem(inputs), { ...layout, M: layout.B / layout.N }));
+  throw new HstarError({
+    code: status,
+    message: `N = ${layout.N} is not between 2 and B = ${layout.B}.`,
+    remedy: NOTES[status],
+  });
 }
 
 function bestH(inputs: LqSystem & Budget, estimator: string, options: Values = {}): Optimum | null {
@@ -86,7 +103,7 @@ export function lqMoments(inputs: LqCell): Record<"I1" | "I2" | "I3" | "I4" | "I
   return { I1, I2, I3: I1 * I1 + Vbb / M, I4: I2 * I2 + VAA / M, I5: I1 * I2 + VAb / M, Vbb, VAA, VAb };
 }
 
-/** The moments' coefficients for small h. Null where |a|·T is under 0.025, as they have then lost their digits. */
+/** The moments' coefficients for small h. Null where they are beyond the range of double precision. */
 export function lqCoefficients(inputs: LqSystem & { readonly T: number }): Coefficients | null {
   return coefficientsOf(readSystem(inputs), checked(inputs, { T: BUDGET.T }).T);
 }
@@ -123,7 +140,11 @@ export function meanPathOptimum(inputs: LqSystem & Budget & Iteration): Optimum 
 }
 
 /** Whether mean-path TD tends to LSTD on a data set whose mean of φ·(g·φ′ − φ) is A. */
-export function meanPathConverges({ alpha, A }: Readonly<{ alpha: number; A: number }>): boolean {
+export function meanPathConverges(inputs: Readonly<{ alpha: number; A: number }>): boolean {
+  const { alpha, A } = checked(inputs, {
+    alpha: ITERATION.alpha,
+    A: { type: "number", description: "The mean of phi (g phi' - phi) over the transitions." },
+  });
   return alpha * A < 0 && alpha * A > -2;
 }
 
@@ -155,10 +176,10 @@ export function monteCarloOptimum(inputs: LqSystem & Budget): Optimum | null {
   return bestH(inputs, "monte-carlo");
 }
 
-/** Monte Carlo's best h and T together, with T from 1 to 20 times the discount's horizon −1/ln(gamma). */
+/** Monte Carlo's best h and T together, with T from 1 to 20 times −1/ln(gamma). `edge` is for h, and `TEdge` for T. */
 export function monteCarloJointOptimum(
   inputs: LqSystem & { readonly B: number },
-): (Optimum & { TStar: number }) | null {
+): (Optimum & Readonly<{ TStar: number; TEdge: Edge }>) | null {
   const horizon = -1 / readSystem(inputs).L;
   const best = minimizeOnLogScale(
     (T) => monteCarloOptimum({ ...inputs, T })?.mseStar ?? Infinity,
@@ -166,7 +187,7 @@ export function monteCarloJointOptimum(
     20 * horizon,
   );
   const atBest = best && monteCarloOptimum({ ...inputs, T: best.x });
-  return best && atBest && { ...atBest, TStar: best.x };
+  return best && atBest && { ...atBest, TStar: best.x, TEdge: best.edge };
 }
 
 /** Population TD's fixed point and step sizes. */

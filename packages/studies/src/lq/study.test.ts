@@ -3,19 +3,15 @@ import { autoregressionTwin } from "@hstar/numerics/testing";
 import { Outcome } from "@hstar/study";
 import { describe, expect, test } from "vitest";
 import reference from "../testing/linear-quadratic.reference.json";
-import { LSTD, MAIN, MONTE_CARLO, meanPath, resolve, run, theory } from "../testing/lq.ts";
+import { LSTD, MAIN, MONTE_CARLO, meanPath, resolve, run, squaredErrors, theory } from "../testing/lq.ts";
 import { casesOf, expectClose, expectSampleAgrees } from "../testing/reference.ts";
 import { dataSetReader, processOf } from "./data-set.ts";
 import { ESTIMATORS } from "./estimators/index.ts";
 import { designOf, systemOf } from "./model.ts";
+import { lqMoments, meanPathConverges } from "./public.ts";
 import { lq } from "./study.ts";
 
 const VARIANTS = [LSTD, MONTE_CARLO, meanPath({ alpha: 0.1, updates: 10, theta0: 0.4 })];
-
-function squaredErrors(inputs, { values }) {
-  const { V } = systemOf({ ...MAIN, ...inputs });
-  return values.map((value) => (value - V) ** 2);
-}
 
 function estimate(variant, data, system = { c: 1 }) {
   return ESTIMATORS.get(variant.estimator).estimate(data, system, variant.options);
@@ -52,6 +48,11 @@ describe("against reference values", () => {
   test.each(casesOf(reference.simulatedMeanPath))("mean-path TD: case %#", ({ inputs, expected }) => {
     const [series] = run(inputs, [meanPath(inputs)], { count: 1000 });
     expectSampleAgrees(squaredErrors(inputs, series), expected.mse);
+  });
+
+  test.each(casesOf(reference.mseExact))("the exact MSE of a few updates: case %#", ({ inputs, expected }) => {
+    const [series] = run(inputs, [meanPath(inputs)], { count: 1000 });
+    expectSampleAgrees(squaredErrors(inputs, series), { mean: expected.mse, se: 0 });
   });
 
   test.each(casesOf(reference.mseExactSmallData))(
@@ -118,9 +119,24 @@ describe("mean-path TD", () => {
     }
   });
 
-  test("ends at LSTD when it converges", () => {
-    const [lstd, td] = run({ h: 0.25 }, [LSTD, meanPath({ alpha: 0.1, updates: 1e15, theta0: 5 })], { count: 10 });
-    expect(td).toEqual(lstd);
+  test.each([
+    ["A has either sign", { a: -1, T: 1, N: 64, B: 256 }, 0.01],
+    ["alpha·A lies on either side of −2", { h: 0.25 }, -2 / lqMoments({ ...MAIN, h: 0.25 }).I2],
+  ])("tends to LSTD on exactly the data sets that meet the condition, where %s", (_, inputs, alpha) => {
+    const count = 300;
+    const variants = [LSTD, ...[0, 1].map((theta0) => meanPath({ alpha, updates: 1, theta0 }))];
+    const [lstd, from0, from1, td] = run(inputs, [...variants, meanPath({ alpha, updates: 1e15, theta0: 5 })], {
+      count,
+    });
+    // One update multiplies the distance between two starts by 1 + alpha·A.
+    const { c } = systemOf({ ...MAIN, ...inputs });
+    const met = from0.values.map((value, i) =>
+      meanPathConverges({ alpha, A: ((from1.values[i] - value) / c - 1) / alpha }),
+    );
+    expect(new Set(met).size).toBe(2);
+    expect(td.values.map((value, i) => value === lstd.values[i])).toEqual(met);
+    expect(td.outcomes).toEqual(met.map((converges) => (converges ? Outcome.ok : Outcome.diverged)));
+    expect(from0.outcomes).toEqual(met.map((converges) => (converges ? Outcome.ok : Outcome.unstable)));
   });
 
   test("diverges to the infinity that its last update points to", () => {

@@ -8,7 +8,18 @@ import { designOfCell, type Parameters, systemOf } from "./model.ts";
 import { optimum, predict } from "./theory.ts";
 
 /** CPU seconds, as measured on one core. */
-const SECONDS = { replication: 3e-7, variant: 1e-7, kernelStep: 2.6e-9, transition: 8e-9, shuffle: 6e-9, update: 5e-9 };
+const SECONDS = {
+  replication: 3e-7,
+  variant: 1e-7,
+  kernelStep: 2.6e-9,
+  learner: 6e-7,
+  epoch: 1.2e-7,
+  transition: 1.2e-8,
+  shuffle: 8e-9,
+  update: 6.5e-9,
+};
+/** Past this many transitions, offline TD's random order misses the cache and takes about twice as long. */
+const CACHED_TRANSITIONS = 200_000;
 /** The kernel's tables and buffers, whatever B and N are. */
 const KERNEL_BYTES = 65536;
 /** Offline TD keeps each transition, and its place in the order. */
@@ -25,13 +36,18 @@ const costOf: CostOf = (variants, transitions) => {
   );
   const kept = offline.all > 0 ? transitions : 0;
   const summed = variants.some(({ estimator }) => ESTIMATORS.has(estimator)) ? transitions : 0;
+  const learners = variants.filter(({ estimator }) => estimator === "offline-td" || estimator === "online-td").length;
+  const epochs = kept > 0 ? offline.longest / kept : 0;
+  const slowdown = kept > CACHED_TRANSITIONS ? 2 : 1;
   const seconds =
     SECONDS.replication +
     SECONDS.variant * variants.length +
     SECONDS.kernelStep * summed +
+    SECONDS.learner * learners +
+    SECONDS.epoch * epochs +
     SECONDS.transition * (kept + online.longest) +
-    SECONDS.shuffle * offline.longest +
-    SECONDS.update * (offline.all + online.all);
+    SECONDS.update * online.all +
+    slowdown * (SECONDS.shuffle * offline.longest + SECONDS.update * offline.all);
   return { seconds, bytes: KERNEL_BYTES + OFFLINE_BYTES * kept };
 };
 
@@ -64,9 +80,7 @@ export const lq: Study = {
   },
 
   theoryOptimum({ parameters, variant, over }) {
-    return over === "h" || over === "N"
-      ? optimum(parameters as Parameters & { T: number; B: number }, variant, over)
-      : null;
+    return over === "h" || over === "N" ? optimum(parameters as Parameters, variant, over) : null;
   },
 
   explain(request) {

@@ -1,21 +1,10 @@
 import { describe, expect, test } from "vitest";
 import reference from "../testing/linear-quadratic.reference.json";
-import { LSTD, MAIN, MONTE_CARLO, meanPath, theory } from "../testing/lq.ts";
+import { LSTD, MAIN, MONTE_CARLO, meanPath, optimum, theory } from "../testing/lq.ts";
 import { casesOf, expectClose } from "../testing/reference.ts";
 import cancellation from "./cancellation.reference.json";
-import { designOf, systemOf } from "./model.ts";
-import { momentsOf } from "./moments.ts";
-import { lq } from "./study.ts";
-
-function covariances(inputs) {
-  const { I1, I2, variance } = momentsOf(designOf(systemOf(inputs), { T: inputs.T, N: inputs.T / inputs.h, M: 1 }));
-  const [Vbb, VAA] = [variance(1, 0), variance(0, 1)];
-  return { I1, I2, Vbb, VAA, VAb: (variance(1, 1) - Vbb - VAA) / 2, M: (inputs.B * inputs.h) / inputs.T };
-}
-
-function optimum(inputs, variant, over = "h") {
-  return lq.theoryOptimum({ parameters: { ...MAIN, ...inputs }, variant, target: { name: "value" }, over });
-}
+import { systemOf } from "./model.ts";
+import { lqMoments } from "./public.ts";
 
 describe("against reference values", () => {
   test.each(casesOf(reference.value))("the truth: $inputs", ({ inputs, expected, relTol }) => {
@@ -23,13 +12,20 @@ describe("against reference values", () => {
     expectClose({ ...systemOf(inputs), V: truth, thetaStar }, expected, relTol);
   });
 
-  test.each(casesOf(reference.moments))("the moments: $inputs", ({ inputs, expected, relTol }) => {
-    const { I1, I2, Vbb, VAA, VAb, M } = covariances(inputs);
-    expectClose({ I1, I2, I3: I1 * I1 + Vbb / M, I4: I2 * I2 + VAA / M, I5: I1 * I2 + VAb / M }, expected, relTol);
+  test.each(casesOf(reference.mseTruncated))("the truncated MSE: $inputs", ({ inputs, expected, relTol }) => {
+    const { mseTruncated: mse, truncationValid } = theory(inputs, meanPath(inputs));
+    expectClose({ mse }, expected, relTol);
+    expect(truncationValid).toBe(inputs.updates === 1 || inputs.h < 0.1);
   });
 
-  test.each(casesOf(reference.trajectoryCovariance))("the covariances: $inputs", ({ inputs, expected, relTol }) => {
-    expectClose(covariances(inputs), expected, relTol);
+  test.each(casesOf(reference.quadratic))("the quadratic model: $inputs", ({ inputs, expected, relTol }) => {
+    const { C0, C1, C2, hStar, mseStar } = expected;
+    const columns = { mseQuadratic: C0 + C1 / 8 + C2 / 64, hStarQuadratic: hStar, mseStarQuadratic: mseStar };
+    expectClose(theory({ ...inputs, h: 1 / 8 }, meanPath(inputs)), columns, relTol);
+  });
+
+  test.each(casesOf(reference.hStarLongHorizon))("its long horizon: $inputs", ({ inputs, expected, relTol }) => {
+    expectClose(theory({ ...inputs, N: 8 }, meanPath(inputs)), { hStarLongHorizon: expected.hStar }, relTol);
   });
 
   test.each(casesOf(reference.mseLinearised))("mean-path TD: $inputs", ({ inputs, expected, relTol }) => {
@@ -39,10 +35,11 @@ describe("against reference values", () => {
 
   test.each(casesOf(reference.lstdTheory))("LSTD: $inputs", ({ inputs, expected, relTol }) => {
     const { theoryBias: bias, theoryVariance: variance, theoryMse: mse, theoryMethod } = theory(inputs, LSTD);
-    const { I1, I2, VAA, VAb, M } = covariances(inputs);
-    const thetaLimit = -I1 / I2;
-    const ratioBias = (systemOf(inputs).c * (VAb + thetaLimit * VAA)) / (M * I2 * I2);
-    expectClose({ thetaLimit, bias, variance, mse, ratioBias }, expected, relTol);
+    expectClose(
+      { bias, variance, mse },
+      { bias: expected.bias, variance: expected.variance, mse: expected.mse },
+      relTol,
+    );
     expect(theoryMethod).toBe("asymptotic");
   });
 
@@ -112,4 +109,10 @@ test("the optimum over N mirrors the one over h", () => {
 test("there is no optimum over another parameter, or where the budget leaves no range", () => {
   expect([optimum({ h: 1 }, LSTD, "T"), optimum({ B: 3 }, LSTD)]).toEqual([null, null]);
   expect(optimum({ B: 4 }, LSTD).value).toBe(2);
+});
+
+test("the truncated MSE is flagged from t·alpha·|I2| = 0.3 on", () => {
+  const limit = 0.3 / (10 * -lqMoments({ ...MAIN, N: 32 }).I2);
+  const flags = [0.999, 1.001].map((share) => theory({ N: 32 }, meanPath({ alpha: share * limit, updates: 10 })));
+  expect(flags.map((row) => row.truncationValid)).toEqual([true, false]);
 });

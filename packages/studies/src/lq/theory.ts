@@ -1,12 +1,14 @@
 import type { Prediction, Scalar, TheoryOptimum, Variant } from "@hstar/study";
 import { minimizeOnLogScale } from "../minimize.ts";
-import type { IterationOptions } from "../td/fields.ts";
-import { populationEstimate } from "./estimate.ts";
-import type { PredictedError } from "./estimators/estimator.ts";
+import type { Estimator, PredictedError } from "./estimators/estimator.ts";
 import { ESTIMATORS } from "./estimators/index.ts";
 import { type Design, designOf, hasSafeScales, type Parameters, systemOf } from "./model.ts";
 import { type Moments, momentsOf } from "./moments.ts";
-import { populationErrorsOf, stationaryOf } from "./population.ts";
+import { populationTheory, stationaryOf } from "./population.ts";
+
+function theoryOf(estimator: string): Estimator["theory"] | undefined {
+  return estimator === "population-td" ? populationTheory : ESTIMATORS.get(estimator)?.theory;
+}
 
 function lazyMoments(design: Design): () => Moments {
   let shared: Moments | undefined;
@@ -14,7 +16,7 @@ function lazyMoments(design: Design): () => Moments {
 }
 
 /** Null for a prediction that overflows, or whose digits are lost. */
-export function mseOf({ bias, variance }: PredictedError): number | null {
+function mseOf({ bias, variance }: PredictedError): number | null {
   const mse = bias * bias + variance;
   return Number.isFinite(mse) && variance >= 0 ? mse : null;
 }
@@ -22,12 +24,6 @@ export function mseOf({ bias, variance }: PredictedError): number | null {
 function errorColumns(error: PredictedError, theoryMethod: Prediction["theoryMethod"]): Partial<Prediction> {
   const theoryMse = mseOf(error);
   return theoryMse === null ? {} : { theoryMse, theoryBias: error.bias, theoryVariance: error.variance, theoryMethod };
-}
-
-function populationColumns(design: Design, options: IterationOptions): Partial<Prediction> {
-  const { last, lastBound } = populationErrorsOf(design, options);
-  const bias = populationEstimate(design, options).value - design.system.V;
-  return { ...errorColumns({ bias, variance: 0 }, "exact"), stationaryError: last, errorBound: lastBound };
 }
 
 export function predict(design: Design, variants: readonly Variant[], B: number): Prediction[] {
@@ -47,24 +43,22 @@ export function predict(design: Design, variants: readonly Variant[], B: number)
       const { alphaSafe, alphaLimit } = stationaryOf(design);
       Object.assign(row, { alphaSafe, alphaLimit });
     }
-    if (estimator === "population-td")
-      return Object.assign(row, populationColumns(design, options as IterationOptions));
-    const theory = ESTIMATORS.get(estimator)?.theory;
+    const theory = theoryOf(estimator);
     if (!theory) return row;
     const error = errorColumns(theory.predict(design, moments, options), theory.method);
     return Object.assign(row, error, theory.columns?.(design, moments, options, B));
   });
 }
 
-/** The least predicted MSE over real N, with the real M = B/N, given as a value of h or of N. */
+/** The least predicted MSE over real N, with the real M = B/N, given as a value of h or of N. T and B set the range. */
 export function optimum(
-  setting: Parameters & Readonly<Record<"T" | "B", number>>,
+  setting: Parameters & Readonly<Partial<Record<"T" | "B", number>>>,
   { estimator, options }: Variant,
   over: "h" | "N",
 ): TheoryOptimum | null {
   const { T, B } = setting;
-  const theory = ESTIMATORS.get(estimator)?.theory;
-  if (!theory || B < theory.leastN) return null;
+  const theory = theoryOf(estimator);
+  if (!theory || T === undefined || B === undefined || B < theory.leastN) return null;
   const system = systemOf(setting);
   const mseAt = (N: number): number => {
     const design = designOf(system, { T, N, M: B / N });

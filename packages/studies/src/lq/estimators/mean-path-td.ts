@@ -1,7 +1,8 @@
 import { exp, expm1, log1p, pow } from "@hstar/numerics";
 import type { IterationOptions } from "../../td/fields.ts";
 import { estimateOf } from "../../td/outcome.ts";
-import { coefficientsOf, longHorizonOf, quadraticOf, truncatedOf } from "../approximations.ts";
+import { longHorizonOf, quadraticOf, truncatedOf } from "../approximations.ts";
+import { coefficientsOf } from "../coefficients.ts";
 import type { DataSet } from "../data-set.ts";
 import type { Estimator } from "./estimator.ts";
 
