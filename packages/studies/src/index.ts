@@ -1,1 +1,2 @@
 export { lq } from "./lq/study.ts";
+export { lqControl } from "./lq-control/study.ts";

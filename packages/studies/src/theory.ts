@@ -1,1 +1,2 @@
 export * from "./lq/public.ts";
+export * from "./lq-control/public.ts";

@@ -72,10 +72,19 @@ export function lyapunov(A: Matrix, Q: Matrix): Matrix | null {
   return inverse && discreteLyapunov(multiply(inverse, shift(scale(A, tau), 1)), scale(congruent(inverse, Q), 2 * tau));
 }
 
+/** `discreteLyapunov` for M = I + Δ, however small Δ is: the Cayley transform turns it into a continuous equation. */
+export function deltaLyapunov(delta: Matrix, Q: Matrix): Matrix | null {
+  const inverse = solve(shift(delta, 2), identity(delta.rows));
+  return inverse && lyapunov(multiply(inverse, delta), scale(congruent(inverse, Q), 2));
+}
+
 const SERIES_TERMS = 14;
 
-/** exp(A·h) and the integral of exp(A·y)·Q·exp(A′·y) over y from 0 to h: series on a short step, then doubling. */
-export function flow(A: Matrix, Q: Matrix, h: number): { exponential: Matrix; integral: Matrix } {
+/**
+ * exp(A·h), also as Δ, and the integral of exp(A·y)·Q·exp(A′·y) over y from 0 to h: series on a short step, then
+ * doubling.
+ */
+export function flow(A: Matrix, Q: Matrix, h: number): Record<"exponential" | "delta" | "integral", Matrix> {
   let [step, doublings] = [h, 0];
   for (const size = norm(A) + norm(transpose(A)); size * step > 0.25 && doublings < 1100; doublings++) step /= 2;
   const short = scale(A, step);
@@ -90,5 +99,5 @@ export function flow(A: Matrix, Q: Matrix, h: number): { exponential: Matrix; in
     integral = add(integral, congruent(shift(delta, 1), integral));
     delta = compose(delta, delta);
   }
-  return { exponential: shift(delta, 1), integral: symmetrise(integral) };
+  return { exponential: shift(delta, 1), delta, integral: symmetrise(integral) };
 }
