@@ -4,7 +4,8 @@
 # medianAbsError is the median gap to the best value, -2.7494. Doing nothing leaves a gap of 0.0534.
 #
 # A small h shows too little of the input's effect to learn from; a large h learns the gain of a different problem.
-# With the gain applied at every instant (target continuous), h* is 1/16, nearly tied with 1/32 at B = 10000.
+# With the gain applied at every instant (target continuous), expect h* = 1/16 at B = 2500 and at 10000, where 1/32
+# nearly ties. At B = 1000, 1/8 is a little better than 1/16: 1.6e-3 against 1.9e-3.
 # With each input held for h (target hold), h* is 1/32, 1/32 and 1/64.
 name: resolution-fig08
 study: lq-control
