@@ -9,7 +9,7 @@ const SHARE_REPLICATIONS = 100;
 const TROUBLE_MEANINGS: Record<(typeof TROUBLE)[number], string> = {
   undefined: "are undefined: no estimate exists, so they are left out of the measures",
   diverged: "diverged: they overflowed, so the MSE is infinite",
-  unstable: "are unstable: they are finite, but from an iteration that would not converge",
+  unstable: "are unstable: they are finite, but from an iteration that would not converge or a step that was refused",
 };
 
 /** Gathers what a reader should know about a table while its rows go by. */
@@ -44,7 +44,7 @@ export class TableNotes {
     if (this.#dominated > 0) {
       notes.push(
         `In ${counted(this.#dominated, "row")} one replication makes up over ${LARGEST_SHARE * 100}% of the MSE ` +
-          "(largestShare), so the MSE and its error are unreliable. Add replications, or go by medianAbsError.",
+          "(largestShare), so the MSE and its error are unreliable. medianAbsError is not affected.",
       );
     }
     if (this.#atEdge > 0) {

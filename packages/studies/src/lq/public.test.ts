@@ -123,3 +123,9 @@ describe("bad input", () => {
     expect(refusalOf("lstdTheory", changes).code).toBe(code);
   });
 });
+
+test("the optimum of mean-path TD keeps clear of the step size's limit", () => {
+  const setting = { a: -8, gamma: 0.9, T: 8, B: 4096 };
+  const { mseStar } = theory.meanPathOptimum({ ...setting, alpha: 1, updates: 1e5 });
+  expect(mseStar).toBeGreaterThanOrEqual(theory.lstdOptimum(setting).mseStar);
+});

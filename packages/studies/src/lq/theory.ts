@@ -62,7 +62,9 @@ export function optimum(
   const system = systemOf(setting);
   const mseAt = (N: number): number => {
     const design = designOf(system, { T, N, M: B / N });
-    return (hasSafeScales(design) ? mseOf(theory.predict(design, lazyMoments(design), options)) : null) ?? Infinity;
+    const moments = lazyMoments(design);
+    if (!hasSafeScales(design) || theory.misleads?.(design, moments, options)) return Infinity;
+    return mseOf(theory.predict(design, moments, options)) ?? Infinity;
   };
 
   const best = minimizeOnLogScale(mseAt, theory.leastN, B);

@@ -18,6 +18,8 @@ export interface Estimator {
     readonly leastN: number;
     /** `moments` is worked out once for all of a cell's variants, and only if one asks. */
     predict(design: Design, moments: () => Moments, options: Values): PredictedError;
+    /** Where the prediction is known to mislead, so that the search for an optimum must pass by. */
+    misleads?(design: Design, moments: () => Moments, options: Values): boolean;
     /** Further columns, which the search for an optimum does not need. */
     columns?(design: Design, moments: () => Moments, options: Values, B: number): Record<string, Scalar>;
   };

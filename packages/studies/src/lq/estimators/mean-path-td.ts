@@ -51,6 +51,13 @@ export const meanPathTd: Estimator = {
       const dA = limit * db + updates * alpha * growth(x, updates - 1) * gap;
       return { bias: c * error, variance: variance(c * db, c * dA) / M };
     },
+    // Near αA = −2 the linearised curve has a narrow dip, where in truth many data sets blow up.
+    misleads({ M }, moments, options) {
+      const { alpha, updates } = options as IterationOptions;
+      const { I2, variance } = moments();
+      const spread = alpha * Math.sqrt(variance(0, 1) / M);
+      return (updates - 1) * spread > 1 && alpha * I2 - 3 * spread < -2;
+    },
     columns(design, moments, values, B) {
       const { system, h, N } = design;
       const options = values as IterationOptions;
