@@ -1,2 +1,3 @@
 export { lq } from "./lq/study.ts";
 export { lqControl } from "./lq-control/study.ts";
+export { lqVector } from "./lq-vector/study.ts";

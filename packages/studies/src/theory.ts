@@ -1,2 +1,3 @@
 export * from "./lq/public.ts";
 export * from "./lq-control/public.ts";
+export * from "./lq-vector/public.ts";

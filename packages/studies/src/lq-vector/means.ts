@@ -1,0 +1,101 @@
+// LSTD and mean-path TD need only two means, whether over a data set or under a law.
+import {
+  add,
+  addCrossProducts,
+  block,
+  cholesky,
+  column,
+  isContraction,
+  type Matrix,
+  multiply,
+  norm,
+  scale,
+  shift,
+  solve,
+  symmetrise,
+  zeros,
+} from "@hstar/numerics/matrix";
+import type { IterationOptions } from "../td/fields.ts";
+import type { TransitionSource } from "../td/stochastic.ts";
+
+export interface Means {
+  /** The mean of φ·(g·φ′ − φ)′. */
+  readonly A: Matrix;
+  /** The mean of φ·r. */
+  readonly b: Float64Array;
+}
+
+/** From the matrix (A, b). */
+export function splitMeans(joined: Matrix): Means {
+  const k = joined.rows;
+  return { A: block(joined, 0, 0, k, k), b: block(joined, 0, k, k, 1).data };
+}
+
+/** Few enough that the columns being multiplied stay in the nearest cache. */
+const SUMMED_ROWS = 64;
+
+export function dataSetMeans(source: TransitionSource, transitions: number): (replication: number) => Means {
+  const k = source.features;
+  const rows = zeros(SUMMED_ROWS, 2 * k + 1);
+  return (replication) => {
+    const sums = zeros(k, k + 1);
+    source.reset(replication);
+    for (let done = 0; done < transitions; done += SUMMED_ROWS) {
+      const count = Math.min(SUMMED_ROWS, transitions - done);
+      source.fill(rows, count);
+      addCrossProducts(sums, rows, count, k);
+    }
+    return splitMeans(scale(sums, 1 / transitions));
+  };
+}
+
+/** θ with A·θ = −b. Null if A is singular. */
+export function fixedPoint({ A, b }: Means): Float64Array | null {
+  return solve(A, scale(column(b), -1))?.data ?? null;
+}
+
+/** Whether some step size makes TD converge: whether every eigenvalue of A has a negative real part. */
+export function canConverge(A: Matrix): boolean {
+  if (cholesky(scale(symmetrise(A), -1))) return true;
+  // The Cayley transform takes the left half plane to the unit disc.
+  const unit = scale(A, 1 / norm(A));
+  const change = solve(shift(scale(unit, -1), 1), scale(unit, 2));
+  return change !== null && isContraction(change);
+}
+
+/** `iterate` steps one by one while this many steps for each coordinate, or fewer, remain. */
+export const DIRECT_STEPS = 4;
+
+/**
+ * x after t rounds of x ← x + Δ·x + push, by doubling. The map's matrix is held as `keep`·I + `rest`: apart from I
+ * while it is near I, and whole once it has decayed, so that it keeps its digits at both ends.
+ */
+export function iterate(delta: Matrix, push: Float64Array, start: Float64Array, t: number): Float64Array {
+  const k = start.length;
+  const moved = new Float64Array(k);
+  const [x, offset] = [start.slice(), push.slice()];
+  let [keep, rest, left] = [1, delta, t];
+  const advance = (y: Float64Array): void => {
+    const { data } = rest;
+    for (let i = 0; i < k; i++) {
+      let sum = offset[i];
+      for (let j = 0; j < k; j++) sum += data[i * k + j] * y[j];
+      moved[i] = keep * y[i] + sum;
+    }
+    y.set(moved);
+  };
+  for (; left > DIRECT_STEPS * k; left = Math.floor(left / 2)) {
+    if (left % 2 === 1) advance(x);
+    advance(offset);
+    rest = add(multiply(rest, rest), rest, 2 * keep);
+    if (keep === 1 && norm(shift(rest, 1)) < 0.5) [keep, rest] = [0, shift(rest, 1)];
+  }
+  for (; left > 0; left--) advance(x);
+  return x;
+}
+
+/** θ ← θ + α·(b + A·θ), from θ₀ in every coordinate. */
+export function meanPathTheta({ A, b }: Means, { alpha, updates, theta0 }: IterationOptions): Float64Array {
+  const push = b.map((entry) => alpha * entry);
+  return iterate(scale(A, alpha), push, new Float64Array(b.length).fill(theta0), updates);
+}
