@@ -27,12 +27,14 @@ test("the h* table shows h*, MSE with its error, ties and theory in 80 columns",
   `);
 });
 
-test("columns are dropped as the terminal narrows, and h* and the MSE stay", async () => {
+test("columns are dropped as the terminal narrows, and h*, its edge and the MSE stay", async () => {
   expect(await render("table", optimum, { table: "optimum", width: 120 })).toMatch(/bracket +pBest/);
-  for (let width = 44; width <= 120; width++) {
+  for (let width = 48; width <= 120; width++) {
     const text = await render("table", optimum, { table: "optimum", width });
     expect(widest(text)).toBeLessThanOrEqual(width);
     expect(text).toMatch(/0\.0625.*4\.81e-5 ± 1\.5e-6/);
+    expect(text).toMatch(/\bedge\b/);
+    if (width === 48) expect(text).toMatch(/Too narrow for .*theory/s);
   }
 });
 

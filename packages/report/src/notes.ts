@@ -19,6 +19,7 @@ export class TableNotes {
   #rows = 0;
   #dominated = 0;
   #atEdge = 0;
+  #unopposed = 0;
   #atTheoryEdge = 0;
 
   /** The same table; reading it fills these notes. */
@@ -53,6 +54,9 @@ export class TableNotes {
           "that could run, so the optimum may lie beyond it.",
       );
     }
+    if (this.#unopposed > 0) {
+      notes.push(`In ${counted(this.#unopposed, "row")} only one value could run, so nothing was compared.`);
+    }
     if (this.#atTheoryEdge > 0) {
       notes.push(`theoryEdge: in ${counted(this.#atTheoryEdge, "row")} the theory's optimum is an end of its search.`);
     }
@@ -79,6 +83,7 @@ export class TableNotes {
     const share = numberIn(row, "largestShare") ?? 0;
     if (share > LARGEST_SHARE && (numberIn(row, "replications") ?? 0) >= SHARE_REPLICATIONS) this.#dominated++;
     if (row.edge) this.#atEdge++;
+    if (row.edge && row.bracketLow === null && row.bracketHigh === null) this.#unopposed++;
     if (row.theoryEdge) this.#atTheoryEdge++;
   }
 }

@@ -114,7 +114,7 @@ function optimumColumns(layout: Layout, rows: readonly Row[]): ShownColumn[] {
   if (!layout.optimize) return [];
   const { over } = layout.optimize;
   const winners = settingEntries(rows, over);
-  const edge = shown("edge", Rank.main + 1, settingEntries(rows, "edge"));
+  const edge = shown("edge", Rank.essential, settingEntries(rows, "edge"));
   const ends = rangeEntries(settingEntries(rows, "bracketLow"), settingEntries(rows, "bracketHigh"));
   const bracket = shown("bracket", Rank.extra + 6, ends);
   const theory = shown(`theory ${over}*`, Rank.main + 2, numberEntries(rows, "theoryOptimum", THEORY_DIGITS));

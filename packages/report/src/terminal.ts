@@ -21,8 +21,11 @@ const SHORT_WORD = 8;
 
 /** Lines of at most `width` columns, unless the essential numbers alone need more. */
 export function layOut(shown: readonly ShownColumn[], width: number): string[] {
-  const columns = keepThoseThatFit(shown.map(size), width);
+  const all = shown.map(size);
+  const columns = keepThoseThatFit(all, width);
   if (columns.length === 0) return [];
+  const missed = all.filter((column) => column.rank >= Rank.main && !columns.includes(column));
+  const apology = `Too narrow for ${missed.map(({ title }) => title).join(", ")}. --format csv has every column.`;
   const widths = shareOut(columns, width);
   const pad = (text: string, c: number): string => {
     const space = " ".repeat(Math.max(0, widths[c] - widthOf(text)));
@@ -44,6 +47,7 @@ export function layOut(shown: readonly ShownColumn[], width: number): string[] {
     ...linesOf(titles, "bottom"),
     widths.map((each) => "─".repeat(each)).join(GAP),
     ...rows.flatMap((texts) => linesOf(texts, "top")),
+    ...(missed.length > 0 ? ["", ...wrap(apology, width)] : []),
   ];
 }
 

@@ -1,6 +1,6 @@
 import type { Row, SweepSummary } from "@hstar/client";
 import { type Format, formatCsv, layOut, Rank } from "@hstar/report";
-import type { Column } from "@hstar/study";
+import { type Column, isHstarError } from "@hstar/study";
 import { type HostOptions, withApi } from "../api.ts";
 import { percentDone } from "../describe.ts";
 import { note, print, printJson, printLines, terminalWidth, textColumn } from "../output.ts";
@@ -12,15 +12,19 @@ const CSV_COLUMNS: readonly Column[] = [
 
 export async function list(options: HostOptions & { format: Format; limit?: number }): Promise<void> {
   const sweeps: SweepSummary[] = [];
+  let emptiness = "There are no sweeps yet.";
   await withApi(options, "read", async ({ client }) => {
     for await (const sweep of client.sweeps()) if (sweeps.push(sweep) === options.limit) break;
+  }).catch((error) => {
+    if (!isHstarError(error) || error.code !== "no_data") throw error;
+    emptiness = error.message;
   });
   if (options.format === "json") return printJson(sweeps);
   if (options.format === "csv") {
     for await (const chunk of formatCsv({ columns: CSV_COLUMNS, pages: [sweeps.map(rowOf)] })) await print(chunk);
     return;
   }
-  if (sweeps.length === 0) return note("There are no sweeps yet. Try `hstar run example:budget`.");
+  if (sweeps.length === 0) return note(`${emptiness} Try \`hstar run example:budget\`.`);
 
   const column = (title: string, rank: number, textOf: (sweep: SweepSummary) => string) =>
     textColumn(title, sweeps.map(textOf), rank);

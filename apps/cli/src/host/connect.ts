@@ -34,6 +34,14 @@ function noServer(): HstarError {
   });
 }
 
+function noData(folder: string): HstarError {
+  return new HstarError({
+    code: "no_data",
+    message: `There are no sweeps in ${folder}, which does not exist.`,
+    remedy: "Start one with `hstar run FILE`, or name another place with --data or --server.",
+  });
+}
+
 function ownerIsSilent(folder: string, owner: Owner | null): HstarError {
   return new HstarError({
     code: "folder_busy",
@@ -48,6 +56,7 @@ async function connectToFolder(options: HostOptions, need: Need): Promise<Host> 
   const folder = dataFolderOf(options);
   let mine: Embedded | null = null;
   if (need === "server" && !existsSync(folder)) throw noServer();
+  if (need === "read" && !existsSync(folder)) throw noData(folder);
 
   const reconnect = async (): Promise<Owner> => {
     for (const start = performance.now(); !mine; await sleep(50)) {

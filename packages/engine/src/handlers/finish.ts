@@ -8,8 +8,7 @@ export async function handleFinish({ sweep, store }: TaskContext): Promise<TaskR
   if (lacking > 0) {
     const measure = layout.simulated ? layout.optimize?.by : "theoryMse";
     notes.push(
-      `${lacking} of ${groups} settings have no row in the optimum table, as none of their cells gave a finite ${measure}. ` +
-        "The results table shows why.",
+      `${lacking} of ${groups} settings have no row in the optimum table, as none of their cells gave a finite ${measure}.`,
     );
   }
   await store.deployment.tidy();

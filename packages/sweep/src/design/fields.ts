@@ -25,7 +25,7 @@ export function checkValue({ name, field, path }: Setting, value: Json): Json {
   if (field.type !== "structure" && !(typeof value === "number" && isInDomain(field, value))) {
     const isInexact = field.type === "integer" && Number.isInteger(value) && !Number.isSafeInteger(value);
     const domain = isInexact ? "a whole number smaller in size than 2^53" : domainOf(field);
-    const remedy = numberRemedy(value) ?? `Give ${domain}.${field.optional ? " Null leaves it unset." : ""}`;
+    const remedy = numberRemedy(value) ?? `Give ${domain}.`;
     throw invalid(path, `${name} must be ${domain}, not ${show(value)}.`, remedy);
   }
   return value === 0 ? 0 : value;

@@ -71,14 +71,15 @@ function entryOf(entry: Spec["estimators"][number], manifest: Manifest, path: Pa
     if (!field) throw unknownName(at, name, `an option of ${estimator}`, Object.keys(fields));
     return optionAxis({ name, field, path: at }, value);
   });
-  for (const [name, field] of Object.entries(fields)) {
-    if (Object.hasOwn(given, name)) continue;
-    if (isRequired(field)) {
-      const remedy = `Write \`- ${estimator}: { ${name}: ... }\`. ${name}: ${field.description}`;
-      throw invalid(path, `${estimator} needs the option ${name}.`, remedy);
-    }
-    options.push(singleValue({ name, field, path }, field.default ?? null));
+  const absent = Object.entries(fields).filter(([name]) => !Object.hasOwn(given, name));
+  const needed = absent.filter(([, field]) => isRequired(field));
+  if (needed.length > 0) {
+    const names = needed.map(([name]) => name);
+    const meanings = needed.map(([name, { description }]) => `${name}: ${description}`).join(" ");
+    const remedy = `Write \`- ${estimator}: { ${names.map((name) => `${name}: ...`).join(", ")} }\`. ${meanings}`;
+    throw invalid(path, `${estimator} needs the option${names.length > 1 ? "s" : ""} ${names.join(" and ")}.`, remedy);
   }
+  for (const [name, field] of absent) options.push(singleValue({ name, field, path }, field.default ?? null));
   return { estimator, options };
 }
 
