@@ -13,7 +13,7 @@ parameters:
 
 grid:
   B: [1024, 4096, 16384]
-  N: { powersOf: 2, from: 2, to: 10 } # h = T / N, from 2 down to 2^-7
+  N: { powersOf: 2, from: 2, to: 8 } # h = T / N, from 2 down to 1/32
 
 # svec has every product of two coordinates, so it can hold the true value function. diagonal has only the squares.
 estimators:

@@ -8,10 +8,11 @@ import { DIRECT_STEPS } from "./means.ts";
 /** CPU seconds, as measured on one core. */
 const SECONDS = {
   variant: 2e-6,
-  coordinate: 1.2e-8,
+  coordinate: 2e-8,
   feature: 5e-9,
   multiplyAdd: 1.2e-9,
   matrixProduct: 1e-6,
+  productTerm: 3e-9,
   shuffle: 2e-8,
   update: 1e-8,
   updatedFeature: 5e-9,
@@ -39,7 +40,7 @@ function secondsOf({ kind, features, variants }: Pass, d: number, transitions: n
   if (kind === "population-td") return 0;
   if (kind === "monte-carlo") return transitions * step;
   if (kind === "means") {
-    const product = SECONDS.matrixProduct + k * k * k * SECONDS.multiplyAdd;
+    const product = SECONDS.matrixProduct + k * k * k * SECONDS.productTerm;
     return transitions * (row + k * (k + 1) * SECONDS.multiplyAdd) + matrixProducts(variants, k) * product;
   }
   const { all, longest } = countUpdates(variants, kind === "offline-td" ? transitions : 1);

@@ -5,7 +5,7 @@ import type { IterationOptions } from "../td/fields.ts";
 import { type Estimate, estimateOf, UNDEFINED } from "../td/outcome.ts";
 import { type Learned, offlineTd, onlineTd, type TransitionSource } from "../td/stochastic.ts";
 import { type Features, valueAtOrigin } from "./features.ts";
-import { canConverge, dataSetMeans, fixedPoint, meanPathTheta } from "./means.ts";
+import { canConverge, dataSetMeans, diagonalMeans, fixedPoint, meanPathTheta } from "./means.ts";
 import { type Design, designOfCell } from "./model.ts";
 import { populationTd } from "./population.ts";
 import { meanReturns, vectorTransitions } from "./trajectories.ts";
@@ -14,7 +14,8 @@ import { meanReturns, vectorTransitions } from "./trajectories.ts";
 export interface Pass {
   /** An estimator's name, or `means` for LSTD and mean-path TD. */
   readonly kind: string;
-  readonly features: Features;
+  /** `means` serves both feature sets in one pass, since svec includes diagonal. */
+  features: Features;
   readonly positions: number[];
   readonly variants: Variant[];
 }
@@ -24,8 +25,9 @@ export function passesOf(variants: readonly Variant[]): Pass[] {
   for (const [position, variant] of variants.entries()) {
     const { estimator, options } = variant;
     const kind = estimator === "lstd" || estimator === "mean-path-td" ? "means" : estimator;
-    const key = `${kind} ${options.features}`;
+    const key = kind === "means" ? kind : `${kind} ${options.features}`;
     const pass = passes.get(key) ?? { kind, features: options.features as Features, positions: [], variants: [] };
+    if (options.features === "svec") pass.features = "svec";
     pass.positions.push(position);
     pass.variants.push(variant);
     passes.set(key, pass);
@@ -35,33 +37,37 @@ export function passesOf(variants: readonly Variant[]): Pass[] {
 
 type Learn = (replication: number) => readonly Learned[];
 
-function fromMeans({ M, N }: Design, source: TransitionSource, variants: readonly Variant[]): Learn {
+function fromMeans({ system, M, N }: Design, source: TransitionSource, { features, variants }: Pass): Learn {
   const meansOf = dataSetMeans(source, M * (N - 1));
   // Every trajectory starts with the same features. With too few others A is singular, though rounding may hide it.
-  const isSingular = M * (N - 2) + 1 < source.features;
+  const mostRank = M * (N - 2) + 1;
   return (replication) => {
-    const means = meansOf(replication);
-    const converges = new Map<number, boolean>();
+    const summed = meansOf(replication);
+    const converges = new Map<string, boolean>();
     return variants.map(({ estimator, options }) => {
+      const means = options.features === features ? summed : diagonalMeans(summed, system.d);
+      const isSingular = mostRank < means.b.length;
       if (estimator === "lstd") return { theta: isSingular ? null : fixedPoint(means), stable: canConverge(means.A) };
-      const { alpha } = options as IterationOptions;
-      const stable = converges.get(alpha) ?? (!isSingular && isContraction(scale(means.A, alpha)));
-      converges.set(alpha, stable);
-      return { theta: meanPathTheta(means, options as IterationOptions), stable };
+      const iteration = options as IterationOptions;
+      const key = `${options.features} ${iteration.alpha}`;
+      const stable = converges.get(key) ?? (!isSingular && isContraction(scale(means.A, iteration.alpha)));
+      converges.set(key, stable);
+      return { theta: meanPathTheta(means, iteration), stable };
     });
   };
 }
 
 /** `stream` opens the data sets' draws or, with a label, an estimator's own. */
-function learnerOf(design: Design, { kind, features, variants }: Pass, stream: (label?: string) => Random): Learn {
+function learnerOf(design: Design, pass: Pass, stream: (label?: string) => Random): Learn {
   const { system, h, N, M } = design;
+  const { kind, features, variants } = pass;
   if (kind === "population-td") {
     const population = { parameters: system.parameters, h, features };
     const learned = variants.map(({ options }) => populationTd(population, options as IterationOptions));
     return () => learned;
   }
   const source = vectorTransitions(design, features, stream());
-  if (kind === "means") return fromMeans(design, source, variants);
+  if (kind === "means") return fromMeans(design, source, pass);
   return kind === "online-td" ? onlineTd(source, variants) : offlineTd(source, variants, M * (N - 1), stream(kind));
 }
 
@@ -84,7 +90,8 @@ export function forEachEstimate(
     const learn = learnerOf(design, pass, stream);
     for (let position = 0; position < count; position++) {
       for (const [i, { theta, stable }] of learn(first + position).entries()) {
-        const estimate = theta ? estimateOf(valueAtOrigin(design.system, pass.features, theta), stable) : UNDEFINED;
+        const features = pass.variants[i].options.features as Features;
+        const estimate = theta ? estimateOf(valueAtOrigin(design.system, features, theta), stable) : UNDEFINED;
         visit(pass.positions[i], position, estimate, theta);
       }
     }

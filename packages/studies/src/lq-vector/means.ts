@@ -2,6 +2,7 @@
 import {
   add,
   addCrossProducts,
+  at,
   block,
   cholesky,
   column,
@@ -13,10 +14,12 @@ import {
   shift,
   solve,
   symmetrise,
+  tabulate,
   zeros,
 } from "@hstar/numerics/matrix";
 import type { IterationOptions } from "../td/fields.ts";
 import type { TransitionSource } from "../td/stochastic.ts";
+import { productsOf } from "./features.ts";
 
 export interface Means {
   /** The mean of φ·(g·φ′ − φ)′. */
@@ -47,6 +50,12 @@ export function dataSetMeans(source: TransitionSource, transitions: number): (re
     }
     return splitMeans(scale(sums, 1 / transitions));
   };
+}
+
+/** The diagonal features' means, picked from those of svec. They have the bits that their own sums would have. */
+export function diagonalMeans({ A, b }: Means, d: number): Means {
+  const kept = productsOf(d, "diagonal").map(({ position }) => position);
+  return { A: tabulate(d, d, (i, j) => at(A, kept[i], kept[j])), b: Float64Array.from(kept, (i) => b[i]) };
 }
 
 /** θ with A·θ = −b. Null if A is singular. */
