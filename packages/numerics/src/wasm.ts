@@ -4,7 +4,7 @@ import { WASM_BASE64 } from "../generated/wasm.ts";
 export const BLOCK = 512;
 
 /** The exports of assembly/index.ts. Addresses are in bytes. */
-interface Wasm {
+export interface Wasm {
   readonly memory: WebAssembly.Memory;
 
   exp(x: number): number;
@@ -25,6 +25,7 @@ interface Wasm {
   advanceAutoregression(lanes: number, count: number, steps: number, decay: number, discount: number): void;
 }
 
+let compiled: WebAssembly.Module | undefined;
 let instance: Wasm | undefined;
 
 /**
@@ -32,11 +33,15 @@ let instance: Wasm | undefined;
  * Its memory never grows, so a view of it may be kept.
  */
 export function wasm(): Wasm {
-  instance ??= instantiate();
+  instance ??= newInstance();
   return instance;
 }
 
-function instantiate(): Wasm {
-  const module = new WebAssembly.Module(Buffer.from(WASM_BASE64, "base64"));
-  return new WebAssembly.Instance(module).exports as unknown as Wasm;
+/**
+ * An instance with a memory of its own, for a kernel with large tables. All that `memory.grow` adds is the caller's;
+ * growing detaches earlier views.
+ */
+export function newInstance(): Wasm {
+  compiled ??= new WebAssembly.Module(Buffer.from(WASM_BASE64, "base64"));
+  return new WebAssembly.Instance(compiled).exports as unknown as Wasm;
 }
