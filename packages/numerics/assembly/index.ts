@@ -1,5 +1,6 @@
 export { advanceAutoregression, autoregressionSums, startAutoregression } from "./autoregression";
 export { exp, expm1, log, log1p, pow } from "./elementary";
+export { advancePaths, collectPaths, pathTurns, startPaths } from "./paths";
 export { philox } from "./philox";
 export { fillBits, fillUniform, scratchDraws, scratchStream } from "./stream";
 export { fillNormal } from "./ziggurat";

@@ -23,6 +23,11 @@ export interface Wasm {
   autoregressionSums(): number;
   startAutoregression(k0: number, k1: number, k2: number, k3: number, first: number): void;
   advanceAutoregression(lanes: number, count: number, steps: number, decay: number, discount: number): void;
+
+  pathTurns(): number;
+  startPaths(k0: number, k1: number, k2: number, k3: number, replication: number, start: number, count: number): void;
+  advancePaths(count: number, normal: boolean, recorded: boolean): number;
+  collectPaths(transitions: number, first: number, states: number, counts: number, rewards: number): void;
 }
 
 let compiled: WebAssembly.Module | undefined;

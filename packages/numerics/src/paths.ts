@@ -1,0 +1,124 @@
+import { type Chain, loadTables, type Tables, TRANSITION_BYTES, WALKERS, WATCH_BYTES } from "./paths-tables.ts";
+import { checkReplication, type StreamKey } from "./stream-key.ts";
+import { BLOCK } from "./wasm.ts";
+
+/** Blocks start small and double, so a short replication wastes few draws. */
+const FIRST_BLOCK = 32;
+
+export interface PathsRequest {
+  readonly chain: Chain;
+  readonly trajectories: number;
+  readonly noise: "uniform" | "normal";
+  /** Distinct states, whose returns are wanted. The draws do not depend on them. */
+  readonly watched: readonly number[];
+  readonly key: StreamKey;
+  /** Gets each trajectory as it ends: `length` states, and the reward on leaving each. The arrays are reused. */
+  readonly onPath?: (states: Int32Array, rewards: Float64Array, length: number) => void;
+}
+
+/** Of one data set. The last four are by position in `watched`. */
+export interface PathTotals {
+  /** How often each transition was taken. */
+  readonly counts: Float64Array;
+  /** The total reward on leaving each state. */
+  readonly rewards: Float64Array;
+  /** The number of first visits, and the total of the returns from them. */
+  readonly visitors: Float64Array;
+  readonly returns: Float64Array;
+  /** The same for all visits. */
+  readonly visits: Float64Array;
+  readonly everyReturns: Float64Array;
+}
+
+type Sampler = (replication: number) => PathTotals;
+
+function copiedInto<Items extends Int32Array | Float64Array>(items: Items, larger: Items): Items {
+  larger.set(items);
+  return larger;
+}
+
+/** Sorts a block's turns into the trajectories under way. */
+function recorder(tables: Tables, onPath: NonNullable<PathsRequest["onPath"]>): (turns: number) => void {
+  const { kernel, chain, transitions, destinations } = tables;
+  const words = new Int32Array(kernel.memory.buffer, kernel.pathTurns(), 4 * BLOCK);
+  const doubles = new Float64Array(kernel.memory.buffer, kernel.pathTurns(), 2 * BLOCK);
+  const paths = Array.from({ length: WALKERS }, () => ({
+    states: new Int32Array(8),
+    rewards: new Float64Array(8),
+    length: 0,
+  }));
+  return (turns) => {
+    for (let turn = 0; turn < turns; turn++) {
+      const path = paths[words[4 * turn]];
+      const state = destinations[(words[4 * turn + 1] - transitions) / TRANSITION_BYTES];
+      const { length } = path;
+      if (length > 0) path.rewards[length - 1] = doubles[2 * turn + 1];
+      if (state === chain.size) {
+        onPath(path.states, path.rewards, length);
+        path.length = 0;
+        continue;
+      }
+      if (length === path.states.length) {
+        path.states = copiedInto(path.states, new Int32Array(2 * length));
+        path.rewards = copiedInto(path.rewards, new Float64Array(2 * length));
+      }
+      path.states[path.length++] = state;
+    }
+  };
+}
+
+function open({ chain, trajectories, noise, watched, key, onPath }: PathsRequest): Sampler {
+  const tables = loadTables(chain, watched);
+  const { memory, startPaths, advancePaths, collectPaths } = tables.kernel;
+  const record = onPath && recorder(tables, onPath);
+  const watches = new Float64Array(memory.buffer, tables.watches, (watched.length * WATCH_BYTES) / 8);
+  const totals = {
+    counts: new Float64Array(memory.buffer, tables.counts, chain.to.length),
+    rewards: new Float64Array(memory.buffer, tables.rewards, chain.size),
+    visitors: new Float64Array(watched.length),
+    returns: new Float64Array(watched.length),
+    visits: new Float64Array(watched.length),
+    everyReturns: new Float64Array(watched.length),
+  };
+  return (replication) => {
+    startPaths(key[0], key[1], key[2], key[3], replication, tables.startTable, trajectories);
+    for (let block = FIRST_BLOCK; ; block = Math.min(BLOCK, 2 * block)) {
+      const turns = advancePaths(block, noise === "normal", record !== undefined);
+      record?.(turns);
+      if (turns < block) break;
+    }
+    collectPaths(tables.transitions, tables.first, chain.size, tables.counts, tables.rewards);
+    for (let position = 0, at = 0; position < watched.length; position++, at += WATCH_BYTES / 8) {
+      totals.visitors[position] = watches[at];
+      totals.returns[position] = watches[at + 1];
+      totals.visits[position] = watches[at + 2];
+      totals.everyReturns[position] = watches[at + 3];
+      watches[at] = watches[at + 1] = watches[at + 2] = watches[at + 3] = 0;
+    }
+    return totals;
+  };
+}
+
+/** The request whose tables are in the kernel. */
+let opened: { readonly request: PathsRequest; readonly sample: Sampler } | undefined;
+
+/**
+ * Samples whole trajectories, of any length. The totals last until the next call of any such sampler.
+ *
+ * A pool of walkers take turns, so that the processor overlaps their lookups. A turn takes the stream's next word, for
+ * an alias table, and its next noise: a normal, or one more word made odd and scaled. A tie takes the next uniform.
+ * A walker's first turn picks its start. At the end it begins another trajectory or, if none is left, gives its place
+ * to the last walker, which moves next. Every trajectory begun is finished, so long ones are not under-represented.
+ */
+export function pathsSampler(request: PathsRequest): Sampler {
+  return (replication) => {
+    checkReplication(replication);
+    const previous = opened;
+    // Forgotten meanwhile, since a throw would leave half a data set in the tallies.
+    opened = undefined;
+    const current = previous?.request === request ? previous : { request, sample: open(request) };
+    const totals = current.sample(replication);
+    opened = current;
+    return totals;
+  };
+}

@@ -1,0 +1,80 @@
+import { aliasBuilder, aliasColumns } from "../alias.ts";
+import type { PathsRequest, PathTotals } from "../paths.ts";
+import { WALKERS } from "../paths-tables.ts";
+import { Random } from "../random.ts";
+
+interface Walker {
+  readonly states: number[];
+  readonly rewards: number[];
+}
+
+const total = (values: Iterable<number>): number => [...values].reduce((sum, value) => sum + value, 0);
+
+/** `pathsSampler` in plain TypeScript, from the public stream and with every trajectory kept whole. */
+export function pathsTwin(
+  { chain, trajectories, noise, watched, key, onPath }: PathsRequest,
+  replication: number,
+): PathTotals {
+  const { size, start, first, to, p, mean, variance } = chain;
+  const random = new Random(key, replication);
+  const picker = (chances: ArrayLike<number>): ((word: number) => number) => {
+    const { thresholds, aliases, ties } = aliasBuilder(chances.length)(chances);
+    return (word) => {
+      const c = word % aliasColumns(chances.length);
+      return (word === thresholds[c] ? random.uniform() < ties[c] : word < thresholds[c]) ? c : aliases[c];
+    };
+  };
+  const starts = [...start.keys()].filter((s) => start[s] > 0);
+  const pickStart = picker(starts.map((s) => start[s]));
+  const pickFrom = Array.from({ length: size }, (_, s) => picker(p.subarray(first[s], first[s + 1])));
+
+  const counts = new Float64Array(to.length);
+  const earned = new Float64Array(to.length);
+  const [visitors, returns, visits, everyReturns] = [0, 1, 2, 3].map(() => new Float64Array(watched.length));
+  const finish = ({ states, rewards }: Walker): void => {
+    onPath?.(Int32Array.from(states), Float64Array.from(rewards), states.length);
+    const before = [0];
+    for (const [step, reward] of rewards.entries()) before.push(before[step] + reward);
+    for (const [position, state] of watched.entries()) {
+      const atVisits = before.filter((_, step) => states[step] === state);
+      if (atVisits.length === 0) continue;
+      visitors[position]++;
+      returns[position] += before[states.length] - atVisits[0];
+      visits[position] += atVisits.length;
+      everyReturns[position] += atVisits.length * before[states.length] - total(atVisits);
+    }
+  };
+
+  const newWalker = (): Walker => ({ states: [], rewards: [] });
+  const pool = Array.from({ length: Math.min(WALKERS, trajectories) }, newWalker);
+  let unstarted = trajectories - pool.length;
+  for (let turn = 0; pool.length > 0; turn = turn < pool.length ? turn : 0) {
+    const word = random.bits();
+    const z = noise === "normal" ? random.normal() : (random.bits() | 1) * (Math.sqrt(3) / 2147483648);
+    const { states, rewards } = pool[turn];
+    let next: number;
+    if (states.length === 0) next = starts[pickStart(word)];
+    else {
+      const s = states[states.length - 1];
+      const t = first[s] + pickFrom[s](word);
+      const reward = mean[t] + Math.sqrt(variance[t]) * z;
+      rewards.push(reward);
+      counts[t]++;
+      earned[t] += reward;
+      next = to[t];
+    }
+    if (next < size) {
+      states.push(next);
+      turn++;
+      continue;
+    }
+    finish(pool[turn]);
+    if (unstarted-- > 0) pool[turn++] = newWalker();
+    else {
+      pool[turn] = pool[pool.length - 1];
+      pool.pop();
+    }
+  }
+  const rewards = Float64Array.from({ length: size }, (_, s) => total(earned.subarray(first[s], first[s + 1])));
+  return { counts, rewards, visitors, returns, visits, everyReturns };
+}
