@@ -8,7 +8,7 @@ const SHARE_REPLICATIONS = 100;
 
 const TROUBLE_MEANINGS: Record<(typeof TROUBLE)[number], string> = {
   undefined: "are undefined: no estimate exists, so they are left out of the measures",
-  diverged: "diverged: they overflowed, so the MSE is infinite",
+  diverged: "diverged: their estimates are infinite or overflowed, so the MSE is infinite",
   unstable: "are unstable: they are finite, but from an iteration that would not converge or a step that was refused",
 };
 

@@ -74,7 +74,10 @@ export function measureEntries(rows: readonly Row[], name: string): Entry[] {
     if (value === null) return null;
     const error = numberIn(row, `${name}Se`);
     const isNoise = error !== null && error < Math.abs(value) * ROUNDING_NOISE;
-    return { kind: "measure", ...roundToError(value, isNoise ? 0 : error, notation) };
+    const rounded = roundToError(value, isNoise ? 0 : error, notation);
+    // A bias may read as 0 within its error, but a size of error that did would look like the best.
+    const vanished = name !== "bias" && value > 0 && Number(rounded.value) === 0;
+    return { kind: "measure", ...rounded, ...(vanished && { value: roundToDigits(value, 1, notation) }) };
   });
 }
 

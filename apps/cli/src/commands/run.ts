@@ -34,9 +34,14 @@ export async function run(path: string, options: RunOptions): Promise<ExitCode> 
     // Files first: a reader that closes the pipe early ends the command.
     if (out !== undefined) await writeTables(api, sweep, out);
     if (format === "table") note("");
-    await printTable(api, sweep, table ?? (sweep.layout.optimize ? "optimum" : "results"), format);
+    await printTable(api, sweep, table ?? (await mainTable(api, sweep)), format);
     return code;
   });
+}
+
+async function mainTable({ client }: Api, { id, layout }: Sweep): Promise<TableName> {
+  const hasOptimum = layout.optimize && (await client.page(id, "optimum", { limit: 1 })).rows.length > 0;
+  return hasOptimum ? "optimum" : "results";
 }
 
 /** A data folder's new owner computes only the sweeps that it is asked for, so ask whenever the owner changes. */

@@ -126,6 +126,6 @@ export function populationErrorsOf(population: Population, options: IterationOpt
     last: valueError(end),
     lastBound: distanceBound === null ? null : C * distanceBound,
     averaged: valueError(mean),
-    averagedBound: isSafe ? squared / rate : null,
+    averagedBound: isSafe && updates > 0 ? squared / rate : null,
   };
 }

@@ -129,3 +129,7 @@ test("the optimum of mean-path TD keeps clear of the step size's limit", () => {
   const { mseStar } = theory.meanPathOptimum({ ...setting, alpha: 1, updates: 1e5 });
   expect(mseStar).toBeGreaterThanOrEqual(theory.lstdOptimum(setting).mseStar);
 });
+
+test("a misspelt input is refused, not left at its default", () => {
+  expect(() => theory.lstdOptimum({ a: -8, gamma: 0.9, T: 8, B: 4096, sigam: 2 })).toThrow(/"sigam"/);
+});

@@ -118,7 +118,7 @@ export function mseTruncated(inputs: LqCell & Iteration): Truncated {
 export function mseLinearised(inputs: LqCell & Iteration): Record<"mse" | "bias" | "variance", number> {
   const design = readCell(inputs);
   const { bias, variance } = meanPathTd.theory.predict(design, () => momentsOf(design), readIteration(inputs));
-  return { mse: bias * bias + variance, bias, variance };
+  return { mse: Number.isFinite(bias) ? bias * bias + variance : Infinity, bias, variance };
 }
 
 /** The quadratic approximation in h. Without B it is the large-budget form. Null where `lqCoefficients` is. */

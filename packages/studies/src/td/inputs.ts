@@ -17,11 +17,22 @@ function domainOf(field: Field): string {
   return `${field.type === "integer" ? "a whole" : "a finite"} number ${range}`.trim();
 }
 
+/** One setting may be passed to several functions, so a name is refused only if none of them takes it. */
+const NAMES = "a drift inputMatrix Q R sigma gamma T B h N features alpha updates theta0 radius K A".split(" ");
+
+function refuseUnknown(inputs: object): void {
+  const name = Object.keys(inputs).find((key) => !NAMES.includes(key));
+  if (name === undefined) return;
+  const [message, remedy] = [`"${name}" is not an input.`, `The names are ${NAMES.join(", ")}.`];
+  throw new HstarError({ code: "unknown_name", message, remedy, path: ["parameters", name] });
+}
+
 /** The inputs of a public theory function, held to the domains of a sweep file and with its defaults. */
 export function checked<Inputs extends object>(
   inputs: Inputs,
   fields: Readonly<Record<string, Field>>,
 ): Required<Inputs> {
+  refuseUnknown(inputs);
   const filled: Record<string, unknown> = { ...(inputs as object) };
   for (const [name, field] of Object.entries(fields)) {
     filled[name] ??= field.default;

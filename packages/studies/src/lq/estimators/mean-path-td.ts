@@ -52,11 +52,12 @@ export const meanPathTd: Estimator = {
       return { bias: c * error, variance: variance(c * db, c * dA) / M };
     },
     // Near αA = −2 the linearised curve has a narrow dip, where in truth many data sets blow up.
+    // A is skewed, hence the wide margin.
     misleads({ M }, moments, options) {
       const { alpha, updates } = options as IterationOptions;
       const { I2, variance } = moments();
       const spread = alpha * Math.sqrt(variance(0, 1) / M);
-      return (updates - 1) * spread > 1 && alpha * I2 - 3 * spread < -2;
+      return (updates - 1) * spread > 1 && alpha * I2 - 6 * spread < -2;
     },
     columns(design, moments, values, B) {
       const { system, h, N } = design;
