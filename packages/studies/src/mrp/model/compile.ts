@@ -56,8 +56,15 @@ export function compile(definition: ProcessDefinition): Process {
     throw invalid(pathOf(definition, names[trapped]), `The state ${show(names[trapped])} has no way to end.`, remedy);
   }
   const process = draft.finish();
-  const startStates = [...start].filter(([, p]) => p > 0).map(([name]) => process.indexOf.get(name) as number);
-  return { ...process, startStates };
+  const startStates = inReadingOrder(process.startStates.map((s) => process.names[s]));
+  return { ...process, startStates: startStates.map((name) => process.indexOf.get(name) as number) };
+}
+
+/** Sorted with runs of digits as numbers, so that page2 comes before page10 in every locale. */
+function inReadingOrder(names: readonly string[]): string[] {
+  const byLength = (digits: string): string => `${String(digits.length).padStart(8, "0")}${digits}`;
+  const keyed = names.map((name) => ({ name, key: name.replace(/\d+/g, byLength) }));
+  return keyed.sort((a, b) => compareNames(a.key, b.key)).map(({ name }) => name);
 }
 
 function pathOf({ transitions }: ProcessDefinition, name: string): Path {
