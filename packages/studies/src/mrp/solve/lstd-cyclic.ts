@@ -1,0 +1,110 @@
+import type { Process } from "../process.ts";
+import { Iteration, type LinearSystem } from "./iteration.ts";
+import { KeptPaths } from "./kept-paths.ts";
+import { type Factored, solverOf } from "./solver.ts";
+
+/**
+ * Iterates A·V = b to convergence, with a pass over the paths for each product. With visits C and observed chances Q,
+ * A is near C·(I − λQ)⁻¹·(I − Q), whose inverse λ·C⁻¹ + (1 − λ)·(C − C·Q)⁻¹ takes one batch TD solve. That
+ * preconditioner is exact at λ = 0 and 1, and leaves few steps to take however long the horizon.
+ */
+export class CyclicLstd extends KeptPaths implements LinearSystem {
+  private readonly process: Process;
+  private readonly lambda: number;
+  /** Over each state's range, its transitions by target. */
+  private readonly sorted: Int32Array;
+  private readonly counts: Float64Array;
+  private readonly visits: Float64Array;
+  private readonly values: Float64Array;
+  private readonly tdValues: Float64Array;
+  private readonly td: Factored;
+  private readonly iteration: Iteration;
+
+  constructor(process: Process, lambda: number) {
+    super();
+    const { size, first, to } = process;
+    this.process = process;
+    this.lambda = lambda;
+    this.sorted = to.map((_, t) => t);
+    for (let s = 0; s < size; s++) this.sorted.subarray(first[s], first[s + 1]).sort((a, b) => to[a] - to[b]);
+    this.counts = new Float64Array(to.length);
+    this.visits = new Float64Array(size);
+    this.values = new Float64Array(size);
+    this.tdValues = new Float64Array(size);
+    this.td = solverOf(process).factor(this.counts);
+    this.iteration = new Iteration(size);
+  }
+
+  solve(): Float64Array {
+    const { states, rewards, starts, lambda, counts, visits, values } = this;
+    for (const sums of [counts, visits, values]) sums.fill(0);
+    for (let i = 1; i < starts.length; i++) {
+      let next = this.process.size;
+      let constant = 0;
+      for (let t = starts[i] - 1; t >= starts[i - 1]; t--) {
+        const s = states[t];
+        constant = rewards[t] + lambda * constant;
+        values[s] += constant;
+        visits[s]++;
+        counts[this.transition(s, next)]++;
+        next = s;
+      }
+    }
+    this.td.refactor(counts);
+    this.precondition(values);
+    if (lambda > 0 && lambda < 1) this.iteration.solve(this, values);
+    return values;
+  }
+
+  precondition(v: Float64Array): void {
+    const { lambda, visits } = this;
+    const td = this.td.solve(v, this.tdValues);
+    for (let s = 0; s < v.length; s++) v[s] = visits[s] === 0 ? 0 : (lambda * v[s]) / visits[s] + (1 - lambda) * td[s];
+  }
+
+  multiply(x: Float64Array, out: Float64Array): void {
+    const { states, starts, lambda } = this;
+    out.fill(0);
+    for (let i = 1; i < starts.length; i++) {
+      let next = 0;
+      let sum = 0;
+      for (let t = starts[i] - 1, start = starts[i - 1]; t >= start; t--) {
+        const s = states[t];
+        sum = x[s] - next + lambda * sum;
+        out[s] += sum;
+        next = x[s];
+      }
+    }
+  }
+
+  /** G(t) − V(s(t)) is the sum of the later TD errors, discounted by λ. */
+  residual(x: Float64Array, out: Float64Array, sizes: Float64Array): void {
+    const { states, rewards, starts, lambda } = this;
+    out.fill(0);
+    sizes.fill(0);
+    for (let i = 1; i < starts.length; i++) {
+      let next = 0;
+      let sum = 0;
+      let size = 0;
+      for (let t = starts[i] - 1, start = starts[i - 1]; t >= start; t--) {
+        const s = states[t];
+        sum = rewards[t] + (next - x[s]) + lambda * sum;
+        size = Math.abs(sum) + Math.abs(next) + Math.abs(x[s]) + lambda * size;
+        out[s] += sum;
+        sizes[s] += size + Math.abs(out[s]);
+        next = x[s];
+      }
+    }
+  }
+
+  private transition(from: number, target: number): number {
+    const { first, to } = this.process;
+    let low = first[from];
+    for (let high = first[from + 1] - 1; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (to[this.sorted[middle]] < target) low = middle + 1;
+      else high = middle;
+    }
+    return this.sorted[low];
+  }
+}
