@@ -1,4 +1,5 @@
 export { advanceAutoregression, autoregressionSums, startAutoregression } from "./autoregression";
+export { advanceCounts, earnedCounts, loadCounts, placeCounts, settleCounts, startCounts, takeCounts } from "./counts";
 export { exp, expm1, log, log1p, pow } from "./elementary";
 export { advancePaths, collectPaths, pathTurns, startPaths } from "./paths";
 export { philox } from "./philox";

@@ -1,15 +1,15 @@
-import { Random, type StreamKey } from "@hstar/numerics";
+import { CountFlow, type StreamKey } from "@hstar/numerics";
 import type { Process } from "../process.ts";
 import type { Statistics } from "./statistics.ts";
 
 /** Each watched state can double the number of groups. */
-export const MOST_WATCHED = 8;
+export const MOST_WATCHED = 16;
 
 export interface CountsJob {
   readonly process: Process;
   readonly trajectories: number;
   readonly noise: "uniform" | "normal";
-  /** Distinct states. */
+  /** Distinct states, whose order changes no draw. */
   readonly watched: readonly number[];
   readonly key: StreamKey;
 }
@@ -19,42 +19,61 @@ export function countsCost(job: Omit<CountsJob, "key"> & { meanSteps: number }):
   return { seconds: 1e-9 * job.trajectories * job.meanSteps, bytes: 64 * job.process.to.length };
 }
 
-/** Each call overwrites the statistics of the last. */
-export function countsSampler({
-  process,
-  trajectories,
-  noise,
-  watched,
-  key,
-}: CountsJob): (replication: number) => Statistics {
-  const { size, start, first, to, p, mean, variance } = process;
-  const random = new Random(key);
-  const counts = new Float64Array(to.length);
-  const rewards = new Float64Array(size);
+/** By label, the walkers that have just gained it at each watched state. */
+type Arrivals = Map<number, number[]>;
+
+const flows = new WeakMap<Process, CountFlow>();
+
+/**
+ * Samples data sets without their paths. A walker's label has a bit for each watched state that it has visited. All the
+ * walkers of a label move together, until they end or reach a watched state outside it; labels only grow, so each is
+ * moved once, after the smaller ones. The first-visit returns of a state are the rewards earned under labels that hold it.
+ *
+ * Each call overwrites the statistics of the last.
+ */
+export function countsSampler(job: CountsJob): (replication: number) => Statistics {
+  const { process, trajectories, noise, watched, key } = job;
+  if (watched.length > MOST_WATCHED) {
+    throw new RangeError(`Counts can watch up to ${MOST_WATCHED} states, not ${watched.length}.`);
+  }
+  const flow = flows.get(process) ?? new CountFlow(process);
+  flows.set(process, flow);
+  const counts = new Float64Array(process.to.length);
+  const rewards = new Float64Array(process.size);
   const visitors = new Float64Array(watched.length);
   const returns = new Float64Array(watched.length);
-  const pick = (chances: Float64Array, from: number, end: number): number => {
-    let u = random.uniform();
-    while (from < end - 1 && u >= chances[from]) u -= chances[from++];
-    return from;
-  };
-  return (replication) => {
-    random.reset(replication);
-    for (const each of [counts, rewards, visitors, returns]) each.fill(0);
-    for (let i = 0; i < trajectories; i++) {
-      let label = 0;
-      for (let s = pick(start, 0, size); s < size; ) {
-        if (watched.includes(s)) label |= 1 << watched.indexOf(s);
-        const t = pick(p, first[s], first[s + 1]);
-        const z = noise === "normal" ? random.normal() : Math.sqrt(12) * (random.uniform() - 0.5);
-        const reward = mean[t] + Math.sqrt(variance[t]) * z;
-        counts[t]++;
-        rewards[s] += reward;
-        for (let w = 0; w < watched.length; w++) if (label & (1 << w)) returns[w] += reward;
-        s = to[t];
-      }
-      for (let w = 0; w < watched.length; w++) if (label & (1 << w)) visitors[w]++;
+  const positions = [...watched.keys()].sort((a, b) => watched[a] - watched[b]);
+
+  function moveLabel(label: number, next: Arrivals): void {
+    for (const w of positions) flow.setClosed(watched[w], !(label & (1 << w)));
+    const reward = flow.run();
+    for (const w of positions) {
+      flow.setClosed(watched[w], false);
+      if (label & (1 << w)) returns[w] += reward;
+      const stopped = flow.take(watched[w]);
+      if (stopped === 0) continue;
+      visitors[w] += stopped;
+      const walkers = next.get(label | (1 << w)) ?? watched.map(() => 0);
+      walkers[w] = stopped;
+      next.set(label | (1 << w), walkers);
     }
+  }
+
+  return (replication) => {
+    flow.begin(key, replication, noise, trajectories);
+    visitors.fill(0);
+    returns.fill(0);
+    let arrivals: Arrivals = new Map();
+    moveLabel(0, arrivals);
+    while (arrivals.size > 0) {
+      const next: Arrivals = new Map();
+      for (const [label, walkers] of arrivals) {
+        for (const w of positions) flow.place(watched[w], walkers[w]);
+        moveLabel(label, next);
+      }
+      arrivals = next;
+    }
+    flow.collect(counts, rewards);
     return { counts, rewards, visitors, returns };
   };
 }
