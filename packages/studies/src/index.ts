@@ -1,3 +1,4 @@
 export { lq } from "./lq/study.ts";
 export { lqControl } from "./lq-control/study.ts";
 export { lqVector } from "./lq-vector/study.ts";
+export { mrp } from "./mrp/study.ts";

@@ -18,11 +18,12 @@ export const FAMILIES: Readonly<Record<string, Family<Values>>> = {
   "random-walk": randomWalk,
 };
 
-/** In transitions. A state weighs as much as four, and what others hold for each process as much as a thousand. */
-const CACHE_SIZE = 3_000_000;
+/** Roughly, of the processes alone; what the solver and the samplers derive from each goes when it does. */
+const CACHE_BYTES = 100_000_000;
 const built = new LRUCache<string, Process>({
-  maxSize: CACHE_SIZE,
-  sizeCalculation: ({ size, to }) => Math.min(CACHE_SIZE, 1000 + 4 * size + to.length),
+  max: 256,
+  maxSize: CACHE_BYTES,
+  sizeCalculation: ({ size, to }, key) => Math.min(CACHE_BYTES, 2 * key.length + 120 * size + 28 * to.length),
 });
 
 function remembered(key: string, build: () => Process): Process {

@@ -4,7 +4,7 @@ import type { Draft } from "./draft.ts";
 export interface Outline {
   readonly states: number;
   readonly transitions: number;
-  /** The expected length of a trajectory, where a formula gives it. */
+  /** The expected length of a trajectory, for a family without cycles. */
   readonly steps?: number;
 }
 

@@ -69,7 +69,7 @@ export const randomWalk: Family<Numbers<"states">> = {
   parameters: { states: 5 },
   starts: ({ states }) => [`s${(states + 1) / 2}`],
   has: ({ states }, name) => isNumbered(name, "s", 1, states),
-  outline: ({ states }) => ({ states, transitions: 2 * states, steps: ((states + 1) * (states + 1)) / 4 }),
+  outline: ({ states }) => ({ states, transitions: 2 * states }),
   draft({ states }) {
     const draft = new Draft();
     for (let s = 0; s < states; s++) {
