@@ -11,6 +11,8 @@ export type Covariance = number[][];
 const MOST_IN_COMPONENT = 2000;
 /** The most that those solves may come to, counting each as its component's transitions. */
 const MOST_WORK = 1e8;
+/** A component of more states than that counts this many times, since it may have to be iterated. */
+const LARGE_COMPONENT_WORK = 10;
 
 /** A sum that knows when it is 0 but for rounding. */
 class Sum {
@@ -81,7 +83,8 @@ function groupsOf({ process }: Moments, targets: readonly Weighed[]): number[][]
     const component = componentOf(process, s);
     const group = groups.get(component) ?? [];
     groups.set(component, group);
-    work += process.first[process.components[component + 1]] - process.first[process.components[component]];
+    const [low, high] = process.components.subarray(component, component + 2);
+    work += (process.first[high] - process.first[low]) * (high - low > MOST_IN_COMPONENT ? LARGE_COMPONENT_WORK : 1);
     if (group.push(s) > MOST_IN_COMPONENT || work > MOST_WORK) return null;
   }
   return [...groups.values()];

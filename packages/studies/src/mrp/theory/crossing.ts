@@ -14,10 +14,10 @@ interface Path {
 
 /** Every path from a state; null if they are too many, as they are through any cycle. */
 function pathsFrom(process: Process, start: number): Path[] | null {
-  const { first, to, p } = successorsOf(process);
+  const { first, to, p, place } = successorsOf(process);
   const paths: Path[] = [];
   const walk: number[] = [];
-  const open = [{ state: start, time: 0, chance: 1 }];
+  const open = [{ state: place[start], time: 0, chance: 1 }];
   let listed = 0;
   for (let step = open.pop(); step; step = open.pop()) {
     const { state, time, chance } = step;

@@ -1,8 +1,8 @@
 // Who is visited, and in which order. Only the states of one component can follow each other both ways round.
-import { expm1, log1p } from "@hstar/numerics";
 import type { Process } from "../process.ts";
 import { solverOf } from "../solve/solver.ts";
 import type { Moments } from "./moments.ts";
+import { rowOf } from "./weigh.ts";
 
 /** Positions i and j in a list of states give N(states[i], states[j]). */
 export type Block = readonly Float64Array[];
@@ -64,6 +64,13 @@ export function visitOrders(Pa: number, Pb: number, hab: number, hba: number): [
   return [aFirst, hba * (Pb - aFirst)];
 }
 
+/** The chance that a trajectory contains both of two different states. */
+export function bothVisited(moments: Moments, a: number, b: number): number {
+  const [[Naa, Nab], [Nba, Nbb]] = [a, b].map((s) => rowOf(moments, s).eta).map((row) => [row[a], row[b]]);
+  const [aFirst, bFirst] = visitOrders(moments.visits[a] / Naa, moments.visits[b] / Nbb, Nab / Nbb, Nba / Naa);
+  return aFirst + bFirst;
+}
+
 /** E[1/K | K ≥ 1] for K ~ Binomial(n, P). The terms are summed outwards from the mode, relative to it. */
 export function meanInverseVisitors(n: number, P: number): number {
   const mean = n * P;
@@ -81,6 +88,3 @@ export function meanInverseVisitors(n: number, P: number): number {
   }
   return inverse / mass;
 }
-
-/** The chance that some of n trajectories contains a state of visit probability P. */
-export const seenProbability = (n: number, P: number): number => -expm1(n * log1p(-P));

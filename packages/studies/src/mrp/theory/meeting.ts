@@ -106,5 +106,6 @@ export function meetingTime(process: Process, coupling: Coupling, a: number, b: 
   let table = latest.get(coupling);
   if (table?.process !== process) table = { process, times: solveAllPairs(process, coupling) };
   latest.set(coupling, table);
-  return table.times?.[pairAt(process.size + 1, Math.min(a, b), Math.max(a, b))] ?? null;
+  const [x, y] = [a, b].map((s) => successorsOf(process).place[s]);
+  return table.times?.[pairAt(process.size + 1, Math.min(x, y), Math.max(x, y))] ?? null;
 }

@@ -1,0 +1,92 @@
+// Reads the inputs of the public functions, which come from code and so may hold NaN or change between calls.
+import { type Field, HstarError, type Json, type Values } from "@hstar/study";
+import { checked } from "../../td/inputs.ts";
+import { manifest } from "../manifest.ts";
+import { PROCESS_PATH, type ProcessDefinition } from "../model/compile.ts";
+import { processOf } from "../model/families.ts";
+import { modelOf } from "../model/model.ts";
+import { invalid, isMap, show } from "../model/refusals.ts";
+import { readTarget, weightingOf } from "../model/targets.ts";
+import { LONGEST_HORIZON, type Moments, momentsOf } from "./moments.ts";
+import { type Weighed, weigh } from "./weigh.ts";
+
+const LIMITS = { dimensions: Infinity, states: 100_000, transitions: 1_000_000 };
+const { trajectories, sampling, noise, ...PROCESS_FIELDS } = manifest.parameters;
+const FIELDS = {
+  trajectories,
+  lambda: { ...manifest.estimators.lstd.options.lambda, default: 0 },
+  estimator: { type: "choice", choices: Object.keys(manifest.estimators), description: "An estimator of mrp." },
+  value: { type: "number", description: "The true value of the target, such as an advantage." },
+  variance: { type: "number", min: 0, description: "The limit of trajectories times the estimate's variance." },
+  alpha: { type: "number", above: 0, below: 0.5, default: 0.05, description: "The rate of wrong decisions allowed." },
+} satisfies Record<string, Field>;
+/** One setting may be passed to several functions, so a name is refused only if none of them takes it. */
+const NAMES = [...new Set(Object.keys({ ...manifest.parameters, ...FIELDS })), "state", "a", "b", "weights", "targets"];
+
+const FINITE = "Replace NaN and Infinity with finite numbers.";
+const isNotWild = (value: unknown): boolean => typeof value !== "number" || Number.isFinite(value);
+
+function readFields(inputs: object, fields: Readonly<Record<string, Field>>): Values {
+  const unknown = Object.keys(inputs).find((name) => !NAMES.includes(name));
+  if (unknown !== undefined) {
+    const [message, remedy] = [`${show(unknown)} is not an input.`, `The names are ${NAMES.join(", ")}.`];
+    throw new HstarError({ code: "unknown_name", message, remedy, path: ["parameters", unknown] });
+  }
+  const filled = Object.entries(fields).map(([name, field]) => [
+    name,
+    { ...field, default: (inputs as Values)[name] ?? field.default },
+  ]);
+  return checked({}, Object.fromEntries(filled));
+}
+
+export function readNumber(inputs: object, name: Exclude<keyof typeof FIELDS, "estimator">): number {
+  return readFields(inputs, { [name]: FIELDS[name] })[name] as number;
+}
+
+export const readEstimator = (inputs: object): string =>
+  readFields(inputs, { estimator: FIELDS.estimator }).estimator as string;
+
+export interface Setting {
+  readonly moments: Moments;
+  /** `name` is the input that gave the weights. */
+  target(name: string, weights: unknown): Weighed;
+  /** A weight of 1 on the state that this input names. */
+  state(name: "state" | "a" | "b"): Weighed;
+}
+
+export function readSetting(inputs: object): Setting {
+  const parameters = readFields(inputs, PROCESS_FIELDS);
+  // `modelOf` knows a process by its identity, so it gets a copy.
+  const copy: Values = isMap(parameters.process) ? { process: { ...parameters.process } } : {};
+  const model = modelOf({ ...parameters, ...copy }, LIMITS);
+  if (model.conflict) {
+    const { status, note } = model.conflict;
+    throw new HstarError({ code: status, message: "These parameters make no process together.", remedy: note });
+  }
+  const transitions = (inputs as { process?: ProcessDefinition }).process?.transitions ?? [];
+  const wild = transitions.find(({ reward }) => ![reward, reward?.mean, reward?.variance].every(isNotWild));
+  if (wild) throw invalid(PROCESS_PATH, `A reward from ${show(wild.from)} is not finite.`, FINITE);
+  const moments = momentsOf(processOf(model.cell));
+  if (!moments.precise) {
+    throw new HstarError({
+      code: "out_of_range",
+      message: `From some state a trajectory lasts over ${LONGEST_HORIZON.toExponential()} steps on average, which is beyond double precision.`,
+      remedy: "Make trajectories end sooner.",
+    });
+  }
+
+  function target(name: string, weights: unknown): Weighed {
+    const read = readTarget({ name, definition: weights as Json }, model);
+    const weighting = weightingOf(moments.process, read);
+    if (weighting.weights.every(Number.isFinite)) return weigh(moments, weighting);
+    throw invalid(["targets", name], `Every weight of ${name} must be finite.`, FINITE);
+  }
+
+  function state(name: string): Weighed {
+    const given = (inputs as Values)[name];
+    if (typeof given === "string") return target(name, { [given]: 1 });
+    const remedy = `Name a state, such as ${show(model.starts[0])}.`;
+    throw invalid(["parameters", name], `${name} must be a state's name, not ${show(given)}.`, remedy);
+  }
+  return { moments, target, state };
+}
