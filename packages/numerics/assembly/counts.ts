@@ -33,7 +33,6 @@ const CHANCE: usize = 48;
 
 const GROUPS_A_CALL = 1024;
 const LOWEST_BYTES: i64 = (i64(0x80808080) << 32) | 0x80808080;
-const EVEN_BYTES: u64 = (u64(0x00ff00ff) << 32) | 0x00ff00ff;
 /** Sixteen bytes of −128 and sixteen of 127: a window on them raises the unused lanes of a vector past every limit. */
 const PADDING = memory.data<i64>([LOWEST_BYTES, LOWEST_BYTES, ~LOWEST_BYTES, ~LOWEST_BYTES], 16);
 /** How many of a group's bytes lie below each limit. */
@@ -115,11 +114,14 @@ function search(first: usize, degree: u32): usize {
   return first;
 }
 
-/** The sum of sixteen bytes, each below 128. */
-function total(lanes: v128): u32 {
-  const eight = u64(i64x2.extract_lane(lanes, 0) + i64x2.extract_lane(lanes, 1));
-  const four = (eight & EVEN_BYTES) + ((eight >> 8) & EVEN_BYTES);
-  return u32((four * 0x0001000100010001) >> 48);
+/** Adds neighbouring 16-bit lanes: four sums from a, then four from b. */
+function fold(a: v128, b: v128): v128 {
+  return i16x8.narrow_i32x4_s(i32x4.extadd_pairwise_i16x8_s(a), i32x4.extadd_pairwise_i16x8_s(b));
+}
+
+/** Four partial sums of a's bytes, then four of b's. The bytes are below 128. */
+function foldBytes(a: v128, b: v128): v128 {
+  return i16x8.extadd_pairwise_i8x16_u(i8x16.add(i64x2.shuffle(a, b, 0, 2), i64x2.shuffle(a, b, 1, 3)));
 }
 
 /** Counts the bytes below five limits, which with their tallies are as many as stay in registers. */
@@ -145,11 +147,10 @@ function countBelow(limits: usize, at: usize, count: usize, out: usize): void {
     draws = v128.load(at);
     at += 16;
   } while (at <= end);
-  store<u32>(out, inline.always(total(n0)));
-  store<u32>(out, inline.always(total(n1)), 4);
-  store<u32>(out, inline.always(total(n2)), 8);
-  store<u32>(out, inline.always(total(n3)), 12);
-  store<u32>(out, inline.always(total(n4)), 16);
+  const pairs = inline.always(fold(inline.always(foldBytes(n0, n1)), inline.always(foldBytes(n2, n3))));
+  v128.store(out, i32x4.extadd_pairwise_i16x8_s(pairs));
+  const last = u64(i64x2.extract_lane(inline.always(foldBytes(n4, n4)), 0));
+  store<u32>(out, u32((last * 0x0001000100010001) >> 48), 16);
 }
 
 function splitByBinomials(transition: usize, degree: u32, count: i64, mixed: bool): f64 {
@@ -236,7 +237,7 @@ export function advanceCounts(): bool {
     if (load<bool>(state, CLOSED)) continue;
     const count = load<i64>(state, WALKERS);
     store<i64>(state, 0, WALKERS);
-    inline.always(credit(state, split(state, count)));
+    inline.always(credit(state, inline.always(split(state, count))));
   }
   return true;
 }

@@ -1,6 +1,7 @@
 export { type Autoregression, type AutoregressionSums, simulateAutoregression } from "./autoregression.ts";
 export { canonicalJson } from "./canonical-json.ts";
 export { CountFlow } from "./counts.ts";
+export { MOST_NARROW, sweepOrder } from "./counts-tables.ts";
 export { exp, expm1, log, log1p, pow } from "./elementary.ts";
 export { normalCdf, normalQuantile } from "./normal.ts";
 export { type PathsRequest, type PathTotals, pathsSampler } from "./paths.ts";

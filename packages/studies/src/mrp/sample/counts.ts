@@ -2,6 +2,8 @@ import { CountFlow, type StreamKey } from "@hstar/numerics";
 import type { Process } from "../process.ts";
 import type { Statistics } from "./statistics.ts";
 
+export { countsCost } from "./counts-cost.ts";
+
 /** Each watched state can double the number of groups. */
 export const MOST_WATCHED = 16;
 
@@ -14,15 +16,11 @@ export interface CountsJob {
   readonly key: StreamKey;
 }
 
-/** The estimated cost of one replication. */
-export function countsCost(job: Omit<CountsJob, "key"> & { meanSteps: number }): { seconds: number; bytes: number } {
-  return { seconds: 1e-9 * job.trajectories * job.meanSteps, bytes: 64 * job.process.to.length };
-}
-
 /** By label, the walkers that have just gained it at each watched state. */
 type Arrivals = Map<number, number[]>;
 
-const flows = new WeakMap<Process, CountFlow>();
+/** Only the latest is kept: each reserves gigabytes of addresses, and thousands of small processes may be cached. */
+let latest: { readonly process: Process; readonly flow: CountFlow } | undefined;
 
 /**
  * Samples data sets without their paths. A walker's label has a bit for each watched state that it has visited. All the
@@ -36,8 +34,8 @@ export function countsSampler(job: CountsJob): (replication: number) => Statisti
   if (watched.length > MOST_WATCHED) {
     throw new RangeError(`Counts can watch up to ${MOST_WATCHED} states, not ${watched.length}.`);
   }
-  const flow = flows.get(process) ?? new CountFlow(process);
-  flows.set(process, flow);
+  if (latest?.process !== process) latest = { process, flow: new CountFlow(process) };
+  const { flow } = latest;
   const counts = new Float64Array(process.to.length);
   const rewards = new Float64Array(process.size);
   const visitors = new Float64Array(watched.length);
