@@ -17,7 +17,7 @@ const CYCLIC_SHARE = 0.55;
 
 /** Splitting a group whose expected size is k, which may be below 1. */
 function groupCost(k: number, degree: number): number {
-  const walker = degree > MOST_NARROW ? WIDE_WALKER * Math.log2(degree) : NARROW_WALKER * degree;
+  const walker = degree > MOST_NARROW ? WIDE_WALKER * (32 - Math.clz32(degree)) : NARROW_WALKER * degree;
   const moves = degree > MOST_NARROW ? 0 : MOVE * Math.min(k, degree);
   return GROUP * Math.min(k, 1) + moves + Math.min(k * walker, BINOMIAL * (degree - 1));
 }
