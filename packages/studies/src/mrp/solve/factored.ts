@@ -48,6 +48,15 @@ export class Factored {
 
   /** The x with (D − W)·x = b. */
   solve(b: Float64Array, out: Float64Array = new Float64Array(b.length)): Float64Array {
+    return this.substitute(b, out, true);
+  }
+
+  /** Like `solve`, but only rough on a component that it would iterate: for preconditioning a larger iteration. */
+  approximate(b: Float64Array, out: Float64Array): Float64Array {
+    return this.substitute(b, out, false);
+  }
+
+  private substitute(b: Float64Array, out: Float64Array, iterate: boolean): Float64Array {
     const { size, first, to } = this.process;
     const { blocks, weights, exits } = this;
     for (let index = blocks.length - 1; index >= 0; index--) {
@@ -62,8 +71,8 @@ export class Factored {
         }
         out[s] = single ? sum / exits[s] : sum;
       }
-      if (block.method === "elimination") this.factors.solve(block, out, 0);
-      else if (!single) this.iterated.get(block)?.solve(out, false);
+      if (iterate && block.method === "iteration") this.iterated.get(block)?.solve(out, false);
+      else if (!single) this.factors.solve(block, out, 0);
     }
     return out;
   }

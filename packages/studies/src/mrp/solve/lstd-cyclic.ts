@@ -6,7 +6,7 @@ import { type Factored, solverOf } from "./solver.ts";
 /**
  * Iterates A·V = b to convergence, with a pass over the paths for each product. With visits C and observed chances Q,
  * A is near C·(I − λQ)⁻¹·(I − Q), whose inverse λ·C⁻¹ + (1 − λ)·(C − C·Q)⁻¹ takes one batch TD solve. That
- * preconditioner is exact at λ = 0 and 1, and leaves few steps to take however long the horizon.
+ * preconditioner is exact at λ = 1, and leaves few steps to take however long the horizon.
  */
 export class CyclicLstd extends KeptPaths implements LinearSystem {
   private readonly process: Process;
@@ -51,14 +51,15 @@ export class CyclicLstd extends KeptPaths implements LinearSystem {
       }
     }
     this.td.refactor(counts);
+    if (lambda === 0) return this.td.solve(values, values);
     this.precondition(values);
-    if (lambda > 0 && lambda < 1) this.iteration.solve(this, values);
+    if (lambda < 1) this.iteration.solve(this, values);
     return values;
   }
 
   precondition(v: Float64Array): void {
     const { lambda, visits } = this;
-    const td = this.td.solve(v, this.tdValues);
+    const td = this.td.approximate(v, this.tdValues);
     for (let s = 0; s < v.length; s++) v[s] = visits[s] === 0 ? 0 : (lambda * v[s]) / visits[s] + (1 - lambda) * td[s];
   }
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { reference } from "../testing/reference.ts";
-import { denseSolve, drawsOf, linked, randomProcess, worstError } from "../testing/solve.ts";
+import { denseSolve, drawsOf, linked, randomProcess, tangled, worstError } from "../testing/solve.ts";
 import { lstdSolver } from "./lstd.ts";
 import { solverOf } from "./solver.ts";
 
@@ -98,6 +98,24 @@ describe.each([
       return returns.map((all) => all.reduce((sum, value) => sum + value / all.length, 0));
     });
   });
+});
+
+test.each([0, 0.5])("on a process too tangled to eliminate, each value is its mean %s-return", (lambda) => {
+  const draw = drawsOf(6);
+  const process = tangled(2000, 6, 0.02, draw);
+  const paths = pathsOf(process, 40, draw);
+
+  const values = estimate(lstdSolver(process, lambda), paths);
+
+  const errors = new Float64Array(process.size);
+  for (const path of paths) {
+    let later = 0;
+    for (const { s, reward } of path.toReversed()) {
+      errors[s] += reward + later - values[s];
+      later = (1 - lambda) * values[s] + lambda * (reward + later);
+    }
+  }
+  expect(Math.max(...errors.map(Math.abs))).toBeLessThan(1e-10);
 });
 
 const logs = reference.logs.filter(({ rows }) => rows.every((row) => row[3] !== null));

@@ -23,8 +23,8 @@ export interface LstdSolver {
 /** Up to here a row of the matrix costs little more a step than keeping the step would. */
 const MOST_DENSE = 32;
 /** CPU seconds, as measured on one core. */
-const SECONDS = { step: 2e-8, entry: 1.5e-9, state: 1e-8, iteratedStep: 5e-9 };
-/** About how many products and TD solves the iteration takes. */
+const SECONDS = { step: 4e-8, entry: 1.5e-9, state: 1e-8, iteratedStep: 3e-9, transition: 2e-8 };
+/** About how many products and rough TD solves the iteration takes. */
 const PRODUCTS = 25;
 
 export function lstdSolver(process: Process, lambda: number): LstdSolver {
@@ -51,7 +51,8 @@ export function lstdCost(
   const solver = solverOf(process);
   const products = lambda === 0 || lambda === 1 ? 2 : PRODUCTS;
   return {
-    seconds: 2 * seconds + products * (steps * SECONDS.iteratedStep + size * SECONDS.state + solver.seconds),
+    seconds:
+      seconds + solver.seconds + products * (steps * SECONDS.iteratedStep + process.to.length * SECONDS.transition),
     bytes: bytes + solver.bytes + 8 * (ITERATION_VECTORS + 1) * size + 12 * process.to.length,
   };
 }

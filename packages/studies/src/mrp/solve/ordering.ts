@@ -15,10 +15,10 @@ export interface Ordering {
 
 export type Allowance = Readonly<{ work: number; entries: number }>;
 
-/** Working out where an update goes costs about as much as making this many. */
-const ANALYSIS_COST = 16;
-/** Once the best state is linked to a third of the others, they fill in whatever the order. */
-const DENSE_SHARE = 1 / 3;
+/** Looking up an edge costs about as much as this many multiplications. */
+const LOOKUP_COST = 32;
+/** Once the best state is linked to a third of many others, they fill in whatever the order. */
+const DENSE = { share: 1 / 3, states: 128 };
 
 /** What is left of a component as its states are removed, fewest sources × targets first (Markowitz, 1957). */
 class Elimination {
@@ -26,9 +26,14 @@ class Elimination {
   readonly order: Int32Array;
   left: number;
   work = 0;
+  /** The edges looked up so far. */
+  lookups = 0;
   private readonly size: number;
   private readonly ins: Int32Array;
   private readonly outs: Int32Array;
+  /** The last removal that joined each state as a source, and as a target, by the `left` that it left. */
+  private readonly lastSource: Int32Array;
+  private readonly lastTarget: Int32Array;
   /** A tournament of cost·size + state: each node holds the lesser of its two children. */
   private readonly keys: Float64Array;
 
@@ -39,6 +44,8 @@ class Elimination {
     this.order = new Int32Array(size);
     this.ins = new Int32Array(size);
     this.outs = new Int32Array(size);
+    this.lastSource = new Int32Array(size);
+    this.lastTarget = new Int32Array(size);
     this.keys = new Float64Array(2 * size).fill(Infinity);
     for (let s = 0; s < size; s++) {
       this.graph.join(s, s);
@@ -60,7 +67,7 @@ class Elimination {
     const targets = this.graph.targets(s).filter(this.remains);
     const cost = sources.length * targets.length;
     this.work += cost;
-    if (cost <= fillUpTo) for (const from of sources) for (const to of targets) this.join(from, to);
+    if (cost <= fillUpTo) this.fill(sources, targets);
     for (const from of sources) this.outs[from]--;
     for (const to of targets) this.ins[to]--;
     for (const from of sources) this.rank(from);
@@ -76,6 +83,19 @@ class Elimination {
   }
 
   private readonly remains = (s: number): boolean => this.keys[this.size + s] < Infinity;
+
+  /** Costly removals come in runs with much the same neighbours, so pairs that the last one joined are skipped. */
+  private fill(sources: number[], targets: number[]): void {
+    const { left, lastSource, lastTarget } = this;
+    const fresh = targets.filter((to) => lastTarget[to] !== left + 1);
+    for (const from of sources) {
+      const wanted = lastSource[from] === left + 1 ? fresh : targets;
+      for (const to of wanted) this.join(from, to);
+      this.lookups += wanted.length;
+      lastSource[from] = left;
+    }
+    for (const to of targets) lastTarget[to] = left;
+  }
 
   private join(from: number, to: number): void {
     if (from === to || !this.graph.join(from, to)) return;
@@ -100,14 +120,14 @@ class Elimination {
 export function completeOrdering(process: Process, range: Range, allowance: Allowance): Ordering | undefined {
   const elimination = new Elimination(process, range);
   while (elimination.left > 0) {
-    const { left, leastCost, work, graph } = elimination;
-    const spare = allowance.work - ANALYSIS_COST * work;
-    if (Math.sqrt(leastCost) >= DENSE_SHARE * left) {
+    const { left, leastCost, work, lookups, graph } = elimination;
+    const spare = allowance.work - work - LOOKUP_COST * lookups;
+    if (left >= DENSE.states && Math.sqrt(leastCost) >= DENSE.share * left) {
       if ((left * left * left) / 3 > spare || graph.edges + left * left > allowance.entries) return undefined;
       elimination.removeRestAsDense();
     } else {
       // The states that are left will hardly get cheaper.
-      if (leastCost * Math.max(left, ANALYSIS_COST) > spare || graph.edges > allowance.entries) return undefined;
+      if (leastCost * Math.max(left, LOOKUP_COST) > spare || graph.edges > allowance.entries) return undefined;
       elimination.remove(Infinity);
     }
   }

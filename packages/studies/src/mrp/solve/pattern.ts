@@ -20,7 +20,7 @@ export interface Pattern {
 }
 
 /** For a whole process, shared among its components by their transitions. */
-const MOST: Allowance = { work: 6e8, entries: 4e6 };
+const MOST: Allowance = { work: 3e9, entries: 8e6 };
 /** Past this much work a component is far quicker to iterate. */
 const WORTHWHILE = { work: 3e7, perTransition: 5000 };
 

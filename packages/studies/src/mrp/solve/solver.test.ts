@@ -99,9 +99,12 @@ test("a tangled process is iterated, and keeps its digits over a horizon of 10^9
   expect(factored.solveTransposed(process.start).reduce((a, b) => a + b) / 1e9).toBeCloseTo(1, 8);
 });
 
-test("iteration recovers a known solution from counts with zeros", () => {
+test.each([
+  { method: "elimination", size: 400 },
+  { method: "iteration", size: 2000 },
+])("$method recovers a known solution from tangled counts with zeros", ({ method, size }) => {
   const draw = drawsOf(3);
-  const process = tangled(2000, 6, 0.1, draw);
+  const process = tangled(size, 6, 0.1, draw);
   const { weights, leak } = patchy(process, draw);
   const x = leak.map((extra) => (extra > 0 ? draw() - 0.5 : 0));
   const [b, c] = [leak.map((extra) => (extra > 0 ? 0 : 7)), leak.map((extra) => (extra > 0 ? 0 : 7))];
@@ -111,6 +114,7 @@ test("iteration recovers a known solution from counts with zeros", () => {
   });
   const factored = solverOf(process).factor(weights, leak);
 
+  expect(methodsOf(process)).toEqual([method]);
   expect(worstError(factored.solve(b), x)).toBeLessThan(1e-12);
   expect(worstError(factored.solveTransposed(c), x)).toBeLessThan(1e-12);
 });
@@ -124,6 +128,7 @@ test("iteration finds the visits to very rare states as exactly as the others", 
     for (let t = first[s]; t < first[s + 1]; t++) if (to[t] < size) arrivals[to[t]] += p[t] * visits[s];
   }
 
+  expect(methodsOf(process)).toEqual(["iteration"]);
   expect(Math.min(...visits)).toBeLessThan(1e-40);
   expect(worstError(visits, arrivals, 0)).toBeLessThan(1e-13);
 });

@@ -1,6 +1,6 @@
 import type { Process } from "../process.ts";
 import type { Range } from "./ordering.ts";
-import type { Pattern } from "./pattern.ts";
+import type { Block, Pattern } from "./pattern.ts";
 
 /**
  * The factors (P − L)·(I − U) of each component of several states. A pivot is the sum of the weights that still leave
@@ -29,10 +29,11 @@ export class TriangularFactors {
   }
 
   /** `exits` is each state's weight out of the component. It is infinite where the solution is to be 0. */
-  factor({ low, high }: Range, weights: Float64Array, exits: Float64Array): void {
+  factor({ low, high, method }: Block, weights: Float64Array, exits: Float64Array): void {
     const { first, to } = this.process;
     const { order, rows, diagonal, columns } = this.pattern;
     const { entries, escapes, row, owners } = this;
+    const complete = method === "elimination";
     owners.fill(-1, low, high);
     for (let position = low; position < high; position++) {
       const s = order[position];
@@ -50,10 +51,13 @@ export class TriangularFactors {
         entries[e] = weight;
         if (weight === 0) continue;
         exit += weight * escapes[k];
-        for (let f = diagonal[k] + 1, last = rows[k + 1]; f < last; f++) {
-          const x = columns[f];
-          if (owners[x] === s) row[x] += weight * entries[f];
-          else exit += weight * entries[f];
+        const last = rows[k + 1];
+        if (complete) for (let f = diagonal[k] + 1; f < last; f++) row[columns[f]] += weight * entries[f];
+        else {
+          for (let f = diagonal[k] + 1; f < last; f++) {
+            if (owners[columns[f]] === s) row[columns[f]] += weight * entries[f];
+            else exit += weight * entries[f];
+          }
         }
       }
       let pivot = exit;
