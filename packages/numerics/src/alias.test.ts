@@ -17,8 +17,7 @@ test.each([
   const columns = aliasColumns(chances.length);
   const implied = new Array(columns).fill(0);
   for (let c = 0; c < columns; c++) {
-    expect(thresholds[c] % columns).toBe(c);
-    const own = (Math.floor(thresholds[c] / columns) + ties[c]) / 2 ** 32;
+    const own = (thresholds[c] + ties[c]) / 2 ** 32;
     implied[c] += own;
     implied[aliases[c]] += 1 / columns - own;
   }

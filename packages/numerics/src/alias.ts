@@ -1,7 +1,7 @@
 /**
- * Picks an outcome with one 32-bit word, whose low bits name a column. Column c gives outcome c if the word is below its
- * threshold, and its alias if above. If the two are equal, it gives c with the chance in `ties`: so a chance far below
- * 2⁻³² keeps seven digits.
+ * Picks an outcome with 32 bits: some name a column, and the rest spell a level. Column c gives outcome c if the level
+ * is below its threshold, and its alias if above. If the two are equal, it gives c with the chance in `ties`: so a
+ * chance far below 2⁻³² keeps seven digits.
  */
 export interface AliasTable {
   readonly thresholds: Uint32Array;
@@ -36,7 +36,7 @@ export function aliasBuilder(mostOutcomes: number): (chances: ArrayLike<number>)
       if (shares[c] < 1) small[smalls++] = c;
       else large[larges++] = c;
       // A column that is never topped up is its own alias.
-      table.thresholds[c] = c;
+      table.thresholds[c] = 0;
       table.aliases[c] = c;
       table.ties[c] = 0;
     }
@@ -44,7 +44,7 @@ export function aliasBuilder(mostOutcomes: number): (chances: ArrayLike<number>)
       const c = small[--smalls];
       const donor = large[larges - 1];
       const levels = shares[c] * (4294967296 / columns);
-      table.thresholds[c] = Math.floor(levels) * columns + c;
+      table.thresholds[c] = Math.floor(levels);
       table.ties[c] = levels - Math.floor(levels);
       table.aliases[c] = donor;
       shares[donor] = shares[donor] - 1 + shares[c];

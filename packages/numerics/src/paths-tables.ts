@@ -13,117 +13,106 @@ export interface Chain {
   readonly variance: Float64Array;
 }
 
+export type Noise = "uniform" | "normal";
+
 /** `WALKERS` in assembly/paths.ts. The draws depend on it. */
-export const WALKERS = 32;
-export const TRANSITION_BYTES = 64;
-export const WATCH_BYTES = 32 * (1 + WALKERS);
-const COLUMN_BYTES = 16;
+export const WALKERS = 64;
+export const WATCH_BYTES = 64 + 32 * WALKERS;
+/** So a word's bits from the seventh up pick the column. */
+export const COLUMN_BYTES = 64;
 const PAGE_BYTES = 65536;
-const END = 1;
+/** Gives the kernel's noise a variance of 1: uniform noise is an odd number between ±2³¹. */
+export const NOISE_SCALE = { uniform: Math.sqrt(3) / 2147483648, normal: 1 } as const;
 
-/** Addresses in the kernel's memory. */
-interface Layout {
-  /** The chain's, and then one into each state that may be started in. */
-  readonly transitions: number;
-  readonly columns: number;
-  readonly counts: number;
-  readonly rewards: number;
-  readonly first: number;
-  readonly startTable: number;
-  readonly watches: number;
-}
-
-export interface Tables extends Layout {
+/** A chain in the kernel's memory, with the addresses of its parts. */
+export interface Tables {
   readonly kernel: Wasm;
   readonly chain: Chain;
-  /** The state that each transition, or each start, leads to. */
-  readonly destinations: Int32Array;
+  /** A table for each state, and then the start distribution's. */
+  readonly tables: number;
+  readonly first: number;
+  readonly counts: number;
+  readonly rewards: number;
+  readonly watches: number;
+  /** The address of the column of each transition, and then of each start. */
+  readonly columns: Uint32Array;
 }
 
 /** One instance serves every chain in turn, so a sweep over many leaves no memories waiting to be collected. */
 let space: { readonly kernel: Wasm; readonly base: number } | undefined;
 let loaded: Tables | undefined;
 
-function layOut({ size, first, to }: Chain, starts: number, base: number): Layout {
-  let columns = aliasColumns(starts);
-  for (let s = 0; s < size; s++) columns += aliasColumns(first[s + 1] - first[s]);
-  let free = base;
+/** At most the memory that a chain's tables take. */
+export function pathsBytes({ size, to }: Chain, watched: number): number {
+  return (to.length + size) * (2 * COLUMN_BYTES + 12) + watched * WATCH_BYTES;
+}
+
+function clear({ memory }: Wasm, from: number, to: number): void {
+  const pages = Math.ceil((to - memory.buffer.byteLength) / PAGE_BYTES);
+  if (pages > 0) memory.grow(pages);
+  new Uint8Array(memory.buffer).fill(0, from, to);
+}
+
+/** The word that picks column c of so many, and whose other bits spell `level`. */
+function wordOf(level: number, c: number, columns: number): number {
+  const low = level % COLUMN_BYTES;
+  return (level - low) * columns + c * COLUMN_BYTES + low;
+}
+
+/** Writes all that does not depend on the noise or the watched states. */
+function writeChain(chain: Chain, kernel: Wasm, base: number): Tables {
+  const { size, start, first, to, p, mean } = chain;
+  const starts = Int32Array.from(start.keys()).filter((s) => start[s] > 0);
+  let mostOutcomes = starts.length;
+  let allColumns = aliasColumns(starts.length);
+  for (let s = 0; s < size; s++) {
+    mostOutcomes = Math.max(mostOutcomes, first[s + 1] - first[s]);
+    allColumns += aliasColumns(first[s + 1] - first[s]);
+  }
+  let free = base + allColumns * COLUMN_BYTES;
   const reserve = (bytes: number): number => {
     const address = free;
     free += 64 * Math.ceil(bytes / 64);
     return address;
   };
-  return {
-    transitions: reserve((to.length + starts) * TRANSITION_BYTES),
-    columns: reserve(columns * COLUMN_BYTES),
+  const layout = {
+    tables: reserve((size + 1) * 8),
+    first: reserve((size + 1) * 4),
     counts: reserve(to.length * 8),
     rewards: reserve(size * 8),
-    first: reserve((size + 1) * 4),
-    startTable: reserve(8),
     watches: free,
   };
-}
+  clear(kernel, base, free);
 
-/** About how much memory a chain's tables take. */
-export function pathsBytes({ size, to }: Chain, watched: number): number {
-  return (to.length + size) * (TRANSITION_BYTES + 2 * COLUMN_BYTES + 12) + watched * WATCH_BYTES;
-}
-
-function clear({ memory }: Wasm, from: number, to: number): void {
-  memory.grow(Math.max(0, Math.ceil((to - memory.buffer.byteLength) / PAGE_BYTES)));
-  new Uint8Array(memory.buffer).fill(0, from, to);
-}
-
-function writeChain(chain: Chain, kernel: Wasm, base: number): Tables {
-  const { size, start, first, to, p, mean, variance } = chain;
-  const starts = Int32Array.from(start.keys()).filter((s) => start[s] > 0);
-  const layout = layOut(chain, starts.length, base);
-  clear(kernel, base, layout.watches);
   const words = new Uint32Array(kernel.memory.buffer);
   const floats = new Float32Array(kernel.memory.buffer);
   const doubles = new Float64Array(kernel.memory.buffer);
-
-  const chancesOf = (s: number): Float64Array =>
-    s < size ? p.subarray(first[s], first[s + 1]) : Float64Array.from(starts, (state) => start[state]);
-  let mostOutcomes = starts.length;
-  for (let s = 0; s < size; s++) mostOutcomes = Math.max(mostOutcomes, first[s + 1] - first[s]);
-  const build = aliasBuilder(mostOutcomes);
-  // The start distribution is the table of the end.
-  const tables = new Uint32Array(2 * (size + 1));
-  for (let s = 0, at = layout.columns / 4; s <= size; s++) {
-    const chances = chancesOf(s);
-    const { thresholds, aliases, ties } = build(chances);
-    const columns = aliasColumns(chances.length);
-    const outcomes = layout.transitions + first[s] * TRANSITION_BYTES;
-    tables[2 * s] = 4 * at;
-    tables[2 * s + 1] = columns - 1;
-    for (let c = 0; c < columns; c++, at += COLUMN_BYTES / 4) {
-      words[at] = thresholds[c];
-      words[at + 1] = outcomes + aliases[c] * TRANSITION_BYTES;
-      words[at + 2] = outcomes + c * TRANSITION_BYTES;
-      floats[at + 3] = ties[c];
-    }
-  }
-  words.set(tables.subarray(2 * size), layout.startTable / 4);
   words.set(first, layout.first / 4);
-
-  const destinations = new Int32Array(to.length + starts.length);
-  destinations.set(to);
-  destinations.set(starts, to.length);
-  for (let t = 0, at = layout.transitions / 8; t < destinations.length; t++, at += TRANSITION_BYTES / 8) {
-    if (t < to.length) {
-      doubles[at] = mean[t];
-      doubles[at + 1] = 1;
-      doubles[at + 2] = Math.sqrt(variance[t]);
+  const columns = new Uint32Array(to.length + starts.length);
+  const build = aliasBuilder(mostOutcomes);
+  for (let s = 0, table = base; s <= size; s++) {
+    const chances = s < size ? p.subarray(first[s], first[s + 1]) : Float64Array.from(starts, (state) => start[state]);
+    const { thresholds, aliases, ties } = build(chances);
+    const width = aliasColumns(chances.length);
+    words[layout.tables / 4 + 2 * s] = table;
+    words[layout.tables / 4 + 2 * s + 1] = (width - 1) * COLUMN_BYTES;
+    for (let c = 0; c < width; c++) {
+      const at = (table + c * COLUMN_BYTES) / 4;
+      words[at + 12] = wordOf(thresholds[c], c, width);
+      words[at + 13] = table + aliases[c] * COLUMN_BYTES;
+      floats[at + 14] = ties[c];
+      if (c >= chances.length) continue;
+      columns[first[s] + c] = 4 * at;
+      words[at + 10] = s < size ? to[first[s] + c] : starts[c];
+      if (s < size) doubles[at / 2] = mean[first[s] + c];
     }
-    words[2 * at + 12] = tables[2 * destinations[t]];
-    words[2 * at + 13] = tables[2 * destinations[t] + 1];
+    table += width * COLUMN_BYTES;
   }
-  return { ...layout, kernel, chain, destinations };
+  return { ...layout, kernel, chain, columns };
 }
 
-/** Replaces whatever was loaded, with every tally at 0. Earlier views of the memory are detached. */
-export function loadTables(chain: Chain, watched: readonly number[]): Tables {
+/** Replaces whatever was loaded, with every tally at 0. Earlier views of the memory may be detached. */
+export function loadTables(chain: Chain, noise: Noise, watched: readonly number[]): Tables {
   if (!space) {
     const kernel = newInstance();
     space = { kernel, base: kernel.memory.buffer.byteLength };
@@ -132,15 +121,27 @@ export function loadTables(chain: Chain, watched: readonly number[]): Tables {
     loaded = undefined;
     loaded = writeChain(chain, space.kernel, space.base);
   }
-  const { kernel, transitions, watches, destinations } = loaded;
+  const { kernel, tables, watches, columns } = loaded;
   clear(kernel, watches, watches + watched.length * WATCH_BYTES);
-  const arrivals = new Uint32Array(chain.size + 1);
-  for (const [position, state] of watched.entries()) arrivals[state] = watches + position * WATCH_BYTES;
-  arrivals[chain.size] = END;
-  const words = new Uint32Array(kernel.memory.buffer);
-  for (let t = 0, at = transitions / 4; t < destinations.length; t++, at += TRANSITION_BYTES / 4) {
-    words[at + 8] = words[at + 9] = words[at + 10] = words[at + 11] = 0;
-    words[at + 14] = arrivals[destinations[t]];
+  const words = new Int32Array(kernel.memory.buffer);
+  const doubles = new Float64Array(kernel.memory.buffer);
+
+  const arrivals = words.slice(tables / 4, tables / 4 + 2 * (chain.size + 1));
+  arrivals.set([0, -1], 2 * chain.size);
+  for (const [position, state] of watched.entries()) {
+    const watch = watches + position * WATCH_BYTES;
+    words.set(arrivals.subarray(2 * state, 2 * state + 2), watch / 4 + 8);
+    arrivals.set([watch, -1], 2 * state);
+  }
+  const scale = NOISE_SCALE[noise];
+  for (let t = 0; t < columns.length; t++) {
+    const at = columns[t] >>> 3;
+    if (t < chain.to.length) doubles[at + 1] = Math.sqrt(chain.variance[t]) * scale;
+    doubles[at + 2] = 0;
+    doubles[at + 3] = 0;
+    const state = words[2 * at + 10];
+    words[2 * at + 8] = arrivals[2 * state];
+    words[2 * at + 9] = arrivals[2 * state + 1];
   }
   return loaded;
 }

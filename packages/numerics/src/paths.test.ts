@@ -41,9 +41,9 @@ function keep(sample, request) {
 
 test.each([
   { size: 4, end: 0.5, trajectories: 1 },
-  { size: 9, end: 0.3, trajectories: 31 },
+  { size: 9, end: 0.3, trajectories: 63 },
   { size: 9, end: 0.9, trajectories: 700 },
-  { size: 40, end: 0.01, trajectories: 33 },
+  { size: 40, end: 0.01, trajectories: 65 },
   { size: 5, end: 0.0005, trajectories: 2 },
 ])("the kernel equals its twin bit for bit: $trajectories trajectories that end with chance $end", (shape) => {
   const chain = tangle(shape.size, shape.end);
@@ -62,17 +62,18 @@ test.each([
 test("a word that equals its threshold is settled by the fraction beyond 32 bits", () => {
   let taken = 0;
   for (let replication = 0; replication < 400; replication++) {
-    // With normal noise, the second word picks the first transition. Its column is made to tie, a quarter in its favour.
+    // The second word picks the first transition. Its column is made to tie, a quarter in its favour.
     const random = new Random(key, replication);
     random.bits();
     const word = random.bits();
-    const p = ((word >>> 1) + 0.25) / 2 ** 32;
-    const chances = word % 2 === 0 ? [p, 1 - p] : [1 - p, p];
+    const column = (word >>> 6) & 1;
+    const p = ((word >>> 7) * 64 + (word & 63) + 0.25) / 2 ** 32;
+    const chances = column === 0 ? [p, 1 - p] : [1 - p, p];
     const chain = chainOf([1], [chances.map((chance) => [1, chance])]);
     const request = { chain, trajectories: 1, noise: "normal", watched: [0], key } as const;
     const totals = pathsSampler(request)(replication);
     expect(totals).toEqual(pathsTwin(request, replication));
-    taken += totals.counts[word % 2];
+    taken += totals.counts[column];
   }
   expect(Math.abs(taken - 100)).toBeLessThan(4 * Math.sqrt(400 * 0.25 * 0.75));
 });

@@ -1,4 +1,4 @@
-import { type Chain, loadTables, type Tables, TRANSITION_BYTES, WALKERS, WATCH_BYTES } from "./paths-tables.ts";
+import { type Chain, loadTables, type Noise, type Tables, WALKERS, WATCH_BYTES } from "./paths-tables.ts";
 import { checkReplication, type StreamKey } from "./stream-key.ts";
 import { BLOCK } from "./wasm.ts";
 
@@ -8,7 +8,7 @@ const FIRST_BLOCK = 32;
 export interface PathsRequest {
   readonly chain: Chain;
   readonly trajectories: number;
-  readonly noise: "uniform" | "normal";
+  readonly noise: Noise;
   /** Distinct states, whose returns are wanted. The draws do not depend on them. */
   readonly watched: readonly number[];
   readonly key: StreamKey;
@@ -38,8 +38,7 @@ function copiedInto<Items extends Int32Array | Float64Array>(items: Items, large
 }
 
 /** Sorts a block's turns into the trajectories under way. */
-function recorder(tables: Tables, onPath: NonNullable<PathsRequest["onPath"]>): (turns: number) => void {
-  const { kernel, chain, transitions, destinations } = tables;
+function recorder({ kernel, chain }: Tables, onPath: NonNullable<PathsRequest["onPath"]>): (turns: number) => void {
   const words = new Int32Array(kernel.memory.buffer, kernel.pathTurns(), 4 * BLOCK);
   const doubles = new Float64Array(kernel.memory.buffer, kernel.pathTurns(), 2 * BLOCK);
   const paths = Array.from({ length: WALKERS }, () => ({
@@ -50,7 +49,7 @@ function recorder(tables: Tables, onPath: NonNullable<PathsRequest["onPath"]>): 
   return (turns) => {
     for (let turn = 0; turn < turns; turn++) {
       const path = paths[words[4 * turn]];
-      const state = destinations[(words[4 * turn + 1] - transitions) / TRANSITION_BYTES];
+      const state = words[4 * turn + 1];
       const { length } = path;
       if (length > 0) path.rewards[length - 1] = doubles[2 * turn + 1];
       if (state === chain.size) {
@@ -68,7 +67,7 @@ function recorder(tables: Tables, onPath: NonNullable<PathsRequest["onPath"]>): 
 }
 
 function open({ chain, trajectories, noise, watched, key, onPath }: PathsRequest): Sampler {
-  const tables = loadTables(chain, watched);
+  const tables = loadTables(chain, noise, watched);
   const { memory, startPaths, advancePaths, collectPaths } = tables.kernel;
   const record = onPath && recorder(tables, onPath);
   const watches = new Float64Array(memory.buffer, tables.watches, (watched.length * WATCH_BYTES) / 8);
@@ -81,13 +80,13 @@ function open({ chain, trajectories, noise, watched, key, onPath }: PathsRequest
     everyReturns: new Float64Array(watched.length),
   };
   return (replication) => {
-    startPaths(key[0], key[1], key[2], key[3], replication, tables.startTable, trajectories);
+    startPaths(key[0], key[1], key[2], key[3], replication, tables.tables + 8 * chain.size, trajectories);
     for (let block = FIRST_BLOCK; ; block = Math.min(BLOCK, 2 * block)) {
       const turns = advancePaths(block, noise === "normal", record !== undefined);
       record?.(turns);
       if (turns < block) break;
     }
-    collectPaths(tables.transitions, tables.first, chain.size, tables.counts, tables.rewards);
+    collectPaths(tables.tables, tables.first, chain.size, tables.counts, tables.rewards);
     for (let position = 0, at = 0; position < watched.length; position++, at += WATCH_BYTES / 8) {
       totals.visitors[position] = watches[at];
       totals.returns[position] = watches[at + 1];
@@ -105,8 +104,10 @@ let opened: { readonly request: PathsRequest; readonly sample: Sampler } | undef
 /**
  * Samples whole trajectories, of any length. The totals last until the next call of any such sampler.
  *
- * A pool of walkers take turns, so that the processor overlaps their lookups. A turn takes the stream's next word, for
- * an alias table, and its next noise: a normal, or one more word made odd and scaled. A tie takes the next uniform.
+ * A pool of walkers take turns, so that the processor overlaps their lookups. A turn takes the stream's next word for
+ * an alias table, and a tie its next uniform. It also takes a normal, or a word for uniform noise, from the stream of
+ * the key with its first word inverted.
+ *
  * A walker's first turn picks its start. At the end it begins another trajectory or, if none is left, gives its place
  * to the last walker, which moves next. Every trajectory begun is finished, so long ones are not under-represented.
  */

@@ -27,7 +27,7 @@ export interface Wasm {
   pathTurns(): number;
   startPaths(k0: number, k1: number, k2: number, k3: number, replication: number, start: number, count: number): void;
   advancePaths(count: number, normal: boolean, recorded: boolean): number;
-  collectPaths(transitions: number, first: number, states: number, counts: number, rewards: number): void;
+  collectPaths(tables: number, first: number, states: number, counts: number, rewards: number): void;
 }
 
 let compiled: WebAssembly.Module | undefined;
