@@ -27,6 +27,17 @@ test("the h* table shows h*, MSE with its error, ties and theory in 80 columns",
   `);
 });
 
+test("with a baseline, the paired ratio keeps its prediction beside it, and a wide column leaves its room to a narrow one", async () => {
+  const table = tableOf([
+    row({ mseRatio: 0.2134, mseRatioSe: 0.008, theoryMseRatio: 0.2049 }),
+    row({ estimator: "monte-carlo", mseRatio: 1, mseRatioSe: 0, theoryMseRatio: 1 }),
+  ]);
+  const layout = { ...LAYOUT, baseline: "monte-carlo", optimize: null };
+  const at = (width) => render("table", table, { layout, width });
+  expect(await at(52)).toMatch(/lstd +1.90e-4 ± 6e-6 +0.213 ± 0.008 +0.205\nmonte-carlo +1.90e-4 ± 6e-6\n/);
+  expect(await at(40)).toMatch(/lstd +1.90e-4 ± 6e-6 +1.89e-4\n/);
+});
+
 test("columns are dropped as the terminal narrows, and h*, its edge and the MSE stay", async () => {
   expect(await render("table", optimum, { table: "optimum", width: 120 })).toMatch(/bracket +pBest/);
   for (let width = 48; width <= 120; width++) {

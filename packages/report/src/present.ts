@@ -145,14 +145,19 @@ function optimumColumns(layout: Layout, rows: readonly Row[]): ShownColumn[] {
 
 function measureColumns(layout: Layout, rows: readonly Row[]): ShownColumn[] {
   const by = layout.optimize?.by ?? "mse";
-  const theory = shown("theory MSE", Rank.main + 5, numberEntries(rows, "theoryMse", THEORY_DIGITS));
+  const theory = shown("theory MSE", Rank.main + 3, numberEntries(rows, "theoryMse", THEORY_DIGITS));
   if (!layout.simulated) return withStatus({ ...theory, rank: Rank.essential }, rows);
   return [
     ...withStatus(shown(MEASURE_TITLES[by], Rank.essential, measureEntries(rows, by)), rows),
     ...(by === "mse" ? [] : [shown("MSE", Rank.main, measureEntries(rows, "mse"))]),
     theory,
-    shown("MSE ratio", Rank.main + 4, measureEntries(rows, "mseRatio")),
+    shown("MSE ratio", Rank.main + 5, measureEntries(withoutBaseline(layout, rows), "mseRatio")),
   ];
+}
+
+/** The baseline's ratios to itself say nothing, and would set the notation of the others. */
+function withoutBaseline({ baseline }: Layout, rows: readonly Row[]): Row[] {
+  return rows.map((row) => (row.estimator === baseline ? {} : row));
 }
 
 /** A row that did not run shows its status in place of the measure, which saves a column. */
@@ -164,10 +169,11 @@ function withStatus(measure: ShownColumn, rows: readonly Row[]): ShownColumn[] {
   return [{ ...measure, entries: measure.entries.map((entry, i) => entry ?? reasons[i]) }];
 }
 
-function detailColumns({ simulated }: Layout, rows: readonly Row[]): ShownColumn[] {
-  const ratio = shown("theory ratio", Rank.extra + 7, numberEntries(rows, "theoryMseRatio", THEORY_DIGITS));
+function detailColumns(layout: Layout, rows: readonly Row[]): ShownColumn[] {
+  const ratios = numberEntries(withoutBaseline(layout, rows), "theoryMseRatio", THEORY_DIGITS);
+  const ratio = { ...shown("theory ratio", Rank.main + 4, ratios), beside: "MSE ratio" };
   const truth = shown("truth", Rank.extra + 2, numberEntries(rows, "truth", THEORY_DIGITS + 1));
-  if (!simulated) {
+  if (!layout.simulated) {
     return [
       ratio,
       shown("theory bias", Rank.extra + 4, numberEntries(rows, "theoryBias", THEORY_DIGITS)),

@@ -16,6 +16,8 @@ export const Rank = { extra: 0, main: 10, essential: 20 } as const;
 export interface ShownColumn {
   readonly title: string;
   readonly rank: number;
+  /** The title of a column of higher rank, without which this one is not worth its room. */
+  readonly beside?: string;
   /** One for each row. */
   readonly entries: readonly Entry[];
 }

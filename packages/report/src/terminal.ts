@@ -1,9 +1,7 @@
 import { type Entry, Rank, type ShownColumn } from "./shown.ts";
 import { printable, widthOf, wrap } from "./text.ts";
 
-interface SizedColumn {
-  readonly title: string;
-  readonly rank: number;
+interface SizedColumn extends Omit<ShownColumn, "entries"> {
   readonly texts: readonly string[];
   readonly alignRight: boolean;
   /** With nothing wrapped. */
@@ -67,7 +65,7 @@ function partsOf(entry: Entry): readonly [string, string] | null {
   return [entry.text.slice(0, point), entry.text.slice(point)];
 }
 
-function size({ title: rawTitle, rank, entries }: ShownColumn): SizedColumn {
+function size({ title: rawTitle, rank, beside, entries }: ShownColumn): SizedColumn {
   const title = printable(rawTitle);
   const parts = entries.map(partsOf);
   const left = widest(parts.map((part) => part?.[0].length ?? 0));
@@ -82,6 +80,7 @@ function size({ title: rawTitle, rank, entries }: ShownColumn): SizedColumn {
   return {
     title,
     rank,
+    beside,
     texts,
     alignRight: left > 0,
     natural: widest([title, ...texts].map(widthOf)),
@@ -90,13 +89,22 @@ function size({ title: rawTitle, rank, entries }: ShownColumn): SizedColumn {
   };
 }
 
-/** Drops the least important first. An extra column is not worth wrapping the others for; a main one is. */
+/**
+ * Drops the least important first. An extra column is not worth wrapping the others for; a main one is, and it comes
+ * back if dropping a wider one has left room for it.
+ */
 function keepThoseThatFit(columns: readonly SizedColumn[], width: number): readonly SizedColumn[] {
+  const byRank = columns.toReversed().sort((a, b) => a.rank - b.rank);
   let kept = columns;
-  for (const column of columns.toReversed().sort((a, b) => a.rank - b.rank)) {
+  for (const column of byRank) {
     const needed = total(kept.map((each) => (column.rank < Rank.main ? each.natural : each.wrapped)));
     if (needed <= width || column.rank >= Rank.essential) break;
     kept = kept.filter((each) => each !== column);
+  }
+  for (const column of byRank.filter(({ rank }) => rank >= Rank.main).reverse()) {
+    if (column.beside && !kept.some(({ title }) => title === column.beside)) continue;
+    const more = columns.filter((each) => each === column || kept.includes(each));
+    if (total(more.map(({ wrapped }) => wrapped)) <= width) kept = more;
   }
   return kept;
 }
