@@ -12,6 +12,10 @@ type Work = Pick<Job, "trajectories" | "sampling" | "noise" | "variants">;
 const STAND_IN = { family: "layered", W: 5, T: 1001, instance: 1 };
 /** Below this size, building a process takes about a millisecond. */
 const SMALL = 10_000;
+const LARGE = 100_000;
+/** No trajectory this long can be run, and solving for the exact length would be slow and inaccurate. */
+const HOPELESS_STEPS = 1e14;
+const LEAST_STEP_SECONDS = 1e-9;
 
 function sizeOf({ states, transitions }: Outline): number {
   return 2 * states + transitions;
@@ -20,9 +24,15 @@ function sizeOf({ states, transitions }: Outline): number {
 /** The estimated cost of one replication. */
 export function replicationCost(model: Model, targets: readonly Target[], work: Work): Cost {
   const { outline } = model;
-  const isLinear = work.variants.every(({ estimator }) => estimator !== "lstd");
-  if (outline.steps !== undefined && isLinear && sizeOf(outline) > SMALL) {
-    return scaledCost(sizeOf(outline), outline.steps, statesOf(targets).length, work);
+  const size = sizeOf(outline);
+  const knownSteps = outline.steps ?? outline.typicalSteps?.();
+  if (knownSteps !== undefined) {
+    if (knownSteps > HOPELESS_STEPS) return { seconds: LEAST_STEP_SECONDS * knownSteps * work.trajectories, bytes: 0 };
+    // With cycles the stand-in prices only the walking, so it is kept for processes that take seconds to analyse.
+    const isScaled = outline.steps === undefined ? size > LARGE && work.sampling === "paths" : size > SMALL;
+    if (isScaled && work.variants.every(({ estimator }) => estimator !== "lstd")) {
+      return scaledCost(size, knownSteps, statesOf(targets).length, work);
+    }
   }
   const process = processOf(model.cell);
   const steps = outline.steps ?? meanSteps(process);

@@ -148,6 +148,7 @@ test("the cost follows the length of a trajectory, so that one too long to finis
   expect(seconds(lingering, { simulated: false })).toBe(0);
   const cyclic = { family: "cyclic", W: 5, T: 240, trajectories: 10_000 };
   expect(seconds({ ...cyclic, p: 0.2 })).toBeGreaterThan(3 * seconds({ ...cyclic, p: 0 }));
+  expect(seconds({ ...cyclic, T: 20_001, p: 0.1 })).toBeGreaterThan(1e9);
 });
 
 test.each([

@@ -93,3 +93,10 @@ test("with chance p a cyclic state also leads to a uniform state of its own or a
   expect(Math.abs(depth - 0.5)).toBeLessThan(0.04);
   expect(build({ family: "cyclic", W, T: 6, p: 0 })).toEqual(build({ family: "layered", W, T: 6 }));
 });
+
+test("the typical length of a cyclic trajectory is near the median over instances", () => {
+  const parameters = { family: "cyclic", W: 5, T: 240, p: 0.1 };
+  const lengths = Array.from({ length: 21 }, (_, instance) => meanSteps(build({ ...parameters, instance })));
+  const ratio = modelOf(parameters, LIMITS).outline.typicalSteps() / lengths.sort((a, b) => a - b)[10];
+  expect(Math.abs(Math.log(ratio))).toBeLessThan(0.4);
+});

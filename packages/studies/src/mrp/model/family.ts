@@ -6,6 +6,8 @@ export interface Outline {
   readonly transitions: number;
   /** The expected length of a trajectory, for a family without cycles. */
   readonly steps?: number;
+  /** For a random family with cycles, that length in an average member. */
+  readonly typicalSteps?: () => number;
 }
 
 /** Processes that a few parameters define. All but `draft` are formulas, so that a grid is planned without building. */

@@ -26,6 +26,22 @@ function draftLayers({ W, T, instance }: Layers, back: number): Draft {
   return draft;
 }
 
+/**
+ * If each step led back with the mean chance q = p/(W + 1), the steps from layer t to the next would be
+ * τ(t) = 1 + q·Σ τ(k)·k/t over k ≤ t. Their sum grows exponentially with q·T.
+ */
+function typicalSteps({ W, T }: Layers, p: number): number {
+  const q = p / (W + 1);
+  let steps = 1;
+  let earlier = 0;
+  for (let t = 1; t < T - 1; t++) {
+    const tau = (1 + (q * earlier) / t) / (1 - q);
+    earlier += t * tau;
+    steps += tau;
+  }
+  return steps;
+}
+
 export const layered: Family<Layers> = {
   parameters: { W: null, T: null, instance: 1 },
   starts: firstLayer,
@@ -40,7 +56,11 @@ export const cyclic: Family<Layers & Readonly<{ p: number }>> = {
   has: layered.has,
   outline({ p, ...layers }) {
     const { states, transitions } = layered.outline(layers);
-    return { states, transitions: transitions + Math.round(p * (states - layers.W)) };
+    return {
+      states,
+      transitions: transitions + Math.round(p * (states - layers.W)),
+      typicalSteps: () => typicalSteps(layers, p),
+    };
   },
   draft: ({ p, ...layers }) => draftLayers(layers, p),
 };
