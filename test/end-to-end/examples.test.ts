@@ -5,6 +5,8 @@ import { finished, rowsOf, startEmbedded } from "../support/sweeps.ts";
 const FOLDER = new URL("../../examples/", import.meta.url);
 const NAMES = readdirSync(FOLDER).map((file) => file.replace(/\.yaml$/, ""));
 const REPLICATIONS = 4;
+/** The examples whose measured errors are checked, and not only their theory. */
+const MEASURED = { "benefits-fig03": 300, "benefits-fig05": 300 };
 
 let client;
 beforeAll(async () => {
@@ -16,8 +18,9 @@ const runs = new Map();
 /** Runs an example once, however many tests read it. One that is theory alone stays so. */
 function run(name) {
   if (!runs.has(name)) {
+    const replications = MEASURED[name] ?? REPLICATIONS;
     const text = readFileSync(new URL(`${name}.yaml`, FOLDER), "utf8");
-    const submitted = client.submit(text, /^replications: 0\b/m.test(text) ? {} : { replications: REPLICATIONS });
+    const submitted = client.submit(text, /^replications: 0\b/m.test(text) ? {} : { replications });
     runs.set(
       name,
       submitted.then(({ id }) => finished(client, id)),
@@ -26,10 +29,13 @@ function run(name) {
   return runs.get(name);
 }
 
-async function rows(name, table, where = {}) {
-  const all = await rowsOf(client, (await run(`resolution-${name}`)).id, table);
+async function rowsOfExample(name, table, where = {}) {
+  const all = await rowsOf(client, (await run(name)).id, table);
   return all.filter((row) => row.status === "ok" && Object.entries(where).every(([key, value]) => row[key] === value));
 }
+
+const rows = (name, table, where) => rowsOfExample(`resolution-${name}`, table, where);
+const tdRows = (name, where) => rowsOfExample(`benefits-${name}`, "results", { estimator: "td", ...where });
 
 /** The grid's best by theory, which so few replications could not find: its h, and its MSE to some digits. */
 async function best(name, where, digits = 2) {
@@ -88,4 +94,46 @@ test("with a small budget, the best h for one update meets T/B and then jumps to
     { theoryEdge: "lower", theoryOptimum: expect.closeTo(0.0095, 9) },
     { theoryEdge: "upper", theoryOptimum: 10 },
   ]);
+});
+
+function expectRatioAsPredicted({ mseRatio, mseRatioSe, theoryMseRatio }) {
+  expect(Math.abs(mseRatio - theoryMseRatio)).toBeLessThanOrEqual(4 * mseRatioSe + 1e-12);
+}
+
+test("at W = 5 and T = 120, TD is near 5 times better on a value and around 100 times on the advantage", async () => {
+  const [value, advantage] = await tdRows("fig03", { T: 120 });
+  expect(1 / value.theoryMseRatio).toSatisfy((gain) => gain > 4.7 && gain < 5);
+  expect(1 / advantage.theoryMseRatio).toSatisfy((gain) => gain > 67 && gain < 159);
+  for (const row of [value, advantage]) expectRatioAsPredicted(row);
+});
+
+test("TD's error on the advantage is flat in T", async () => {
+  const found = await tdRows("fig03", { target: "advantage" });
+  expect(found).toHaveLength(6);
+  for (const { mse, mseSe } of found) expect(Math.abs(mse - found[5].theoryMse)).toBeLessThan(4 * mseSe);
+});
+
+test("the measured ratio follows the pooling coefficient, and is 1 when the lanes never meet", async () => {
+  const values = await tdRows("fig05", { target: "value" });
+  expect(values).toHaveLength(19);
+  for (const row of values) {
+    const H = row.meetingLayer;
+    expect(row.pooling).toBeCloseTo((H - 1 + (20 - H) / 5) / 19, 9);
+    expect(row.theoryMseRatio).toBeCloseTo(row.pooling, 9);
+    expectRatioAsPredicted(row);
+  }
+  const equal = { mseRatio: expect.closeTo(1, 12), mseRatioSe: expect.closeTo(0, 12) };
+  expect(await tdRows("fig05", { meetingLayer: 20 })).toMatchObject([equal, equal]);
+});
+
+test("with cycles TD gains 3 to 5 times on a value, and over 100 times on the advantage", async () => {
+  const [value, advantage] = await tdRows("fig09", { T: 120 });
+  expect(1 / value.theoryMseRatio).toSatisfy((gain) => gain > 3 && gain < 5);
+  expect(1 / advantage.theoryMseRatio).toBeGreaterThan(100);
+});
+
+test("the fork's variance passes the bound written with the crossing time, but not the corrected one", async () => {
+  const [{ theoryMse, trajectories, crossingTime, tdUpperBound }] = await tdRows("fork", { len: 100 });
+  expect([theoryMse * trajectories, crossingTime]).toEqual([expect.closeTo(32, 9), expect.closeTo(1.5, 9)]);
+  expect(tdUpperBound).toBeGreaterThan(32);
 });
