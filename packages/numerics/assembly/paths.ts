@@ -79,25 +79,25 @@ function draw(count: usize, normal: bool): void {
   fillBits(CHOICE_STREAM, WORDS, count);
 }
 
-/** Takes a column's own transition, and tells whether it led to a stop. */
-function take<Turn>(walker: usize, at: usize, column: usize, ones: v128): bool {
+/** Takes a column's own transition, and gives its arrival. */
+function take<Turn>(walker: usize, at: usize, column: usize, ones: v128): i64 {
   const drawn = v128.load64_lane(at * 2, ones, 1, NOISE + 8 * alignof<Turn>());
   v128.store(column, f64x2.add(v128.load(column, 16), drawn), 16);
   const earned = v128.load(walker, POOL + 16 + 32 * alignof<Turn>());
   v128.store(walker, f64x2.add(earned, f64x2.mul(v128.load(column), drawn)), POOL + 16 + 32 * alignof<Turn>());
   const arrival = load<i64>(column, 32);
   store<i64>(walker, arrival, POOL + 32 * alignof<Turn>());
-  return arrival < 0;
+  return arrival;
 }
 
-/** Tells whether the turn is unfinished: at a stop, or not begun because of a tie. */
-function quickTurn<Turn>(walker: usize, at: usize, ones: v128): bool {
+/** Negative if the turn is unfinished: at a stop, or not begun because of a tie. */
+function quickTurn<Turn>(walker: usize, at: usize, ones: v128): i64 {
   const word = load<u32>(at, WORDS + 4 * alignof<Turn>());
   const offset = word & load<u32>(walker, POOL + 4 + 32 * alignof<Turn>());
   const column = load<u32>(walker, POOL + 32 * alignof<Turn>()) + offset;
   const threshold = load<u32>(column, 48);
-  if (word === threshold) return true;
-  return inline.always(take<Turn>(walker, at, select<usize>(column, load<u32>(column, 52), word < threshold), ones));
+  const taken = select<usize>(column, load<u32>(column, 52), word < threshold);
+  return word !== threshold ? inline.always(take<Turn>(walker, at, taken, ones)) : -1;
 }
 
 function winsTie(column: usize): bool {
@@ -170,13 +170,13 @@ export function advancePaths(count: usize, normal: bool, recorded: bool): usize 
     // Whatever is rare happens outside this loop: a call inside would push its variables out of registers.
     let finished: usize = 0;
     for (const last: isize = recorded ? 0 : isize(end) - 12; isize(at) < last; at += 16, walker += 128) {
-      if (inline.always(quickTurn<First>(walker, at, ones))) break;
+      if (inline.always(quickTurn<First>(walker, at, ones)) < 0) break;
       finished = 1;
-      if (inline.always(quickTurn<Second>(walker, at, ones))) break;
+      if (inline.always(quickTurn<Second>(walker, at, ones)) < 0) break;
       finished = 2;
-      if (inline.always(quickTurn<Third>(walker, at, ones))) break;
+      if (inline.always(quickTurn<Third>(walker, at, ones)) < 0) break;
       finished = 3;
-      if (inline.always(quickTurn<Fourth>(walker, at, ones))) break;
+      if (inline.always(quickTurn<Fourth>(walker, at, ones)) < 0) break;
       finished = 0;
     }
     at += finished * 4;

@@ -1,21 +1,22 @@
 import { pathsBytes, WALKERS } from "@hstar/numerics";
 import type { Process } from "../process.ts";
 
-/** CPU seconds, as measured on one core. */
+/** CPU seconds, as measured on one core: while the tables fit in the cache, and what is added once they do not. */
 const SECONDS = {
+  step: { near: 3.3e-9, far: 1.5e-8 },
+  visit: { near: 1e-8, far: 1.5e-7 },
+  transition: { near: 1.5e-9, far: 7e-9 },
+  watched: { near: 1e-8, far: 5e-8 },
   replication: 5e-7,
-  trajectory: 1.5e-8,
-  step: 4e-9,
-  /** More for each step, once the tables have outgrown the cache. */
-  distantStep: 1.5e-8,
-  recordedStep: 5e-9,
-  visit: 1e-8,
-  transition: 2e-9,
-  watched: 1e-8,
+  trajectory: 2e-8,
+  /** The wait for each step's lookups, which the walkers share. */
+  latency: 8e-9,
+  recordedStep: 1.5e-8,
 };
-const CACHED_TRANSITIONS = 30_000;
-/** Lengths have geometric tails, and a kept trajectory's arrays double: this many times the mean is ample. */
-const LONGEST = 16;
+/** The sizes at which half of the lookups miss the cache. */
+const CACHED = { transitions: 40_000, watched: 20_000 };
+/** A kept trajectory's arrays, in multiples of the mean length. They double, and cycles give lengths a geometric tail. */
+const ROOM = { acyclic: 2, cyclic: 16 };
 
 interface PathsJob {
   readonly process: Process;
@@ -26,23 +27,28 @@ interface PathsJob {
   readonly recorded: boolean;
 }
 
+function secondsOf({ near, far }: { near: number; far: number }, size: number, cached: number): number {
+  return near + (far * size) / (size + cached);
+}
+
 /** The estimated cost of sampling one replication. */
-export function pathsCost({ process, trajectories, watched, meanSteps, recorded }: PathsJob): {
-  seconds: number;
-  bytes: number;
-} {
+export function pathsCost(job: PathsJob): { seconds: number; bytes: number } {
+  const { process, trajectories, meanSteps, recorded } = job;
   const transitions = process.to.length;
-  const distant = transitions / (transitions + CACHED_TRANSITIONS);
+  const watched = job.watched.length;
+  const walkers = Math.max(1, Math.min(WALKERS, trajectories));
   const step =
-    SECONDS.step +
-    distant * SECONDS.distantStep +
-    (watched.length / process.size) * SECONDS.visit +
+    secondsOf(SECONDS.step, transitions, CACHED.transitions) +
+    secondsOf(SECONDS.visit, watched, CACHED.watched) * (watched / process.size) +
+    SECONDS.latency / walkers +
     (recorded ? SECONDS.recordedStep : 0);
   const tallying =
-    SECONDS.replication + transitions * SECONDS.transition * (1 + 2 * distant) + watched.length * SECONDS.watched;
-  const kept = recorded ? 12 * Math.min(WALKERS, trajectories) * (process.acyclic ? 2 : LONGEST) * meanSteps : 0;
+    SECONDS.replication +
+    transitions * secondsOf(SECONDS.transition, transitions, CACHED.transitions) +
+    watched * secondsOf(SECONDS.watched, watched, CACHED.watched);
+  const kept = recorded ? 12 * walkers * (process.acyclic ? ROOM.acyclic : ROOM.cyclic) * meanSteps : 0;
   return {
     seconds: tallying + trajectories * (SECONDS.trajectory + meanSteps * step),
-    bytes: pathsBytes(process, watched.length) + kept,
+    bytes: pathsBytes(process, watched) + kept,
   };
 }
