@@ -18,6 +18,8 @@ export interface Route<Query extends z.ZodObject = z.ZodObject> {
   /** Whether the body is a sweep file. */
   readonly takesFile?: boolean;
   readonly status?: number;
+  /** The JSON that it answers with, for /openapi.json. Left out where there is no body. */
+  readonly response?: z.ZodType;
   /** Returns the JSON to send, or nothing if it has answered by itself. */
   handle(call: Call<z.output<Query>>): Promise<object | undefined>;
 }
