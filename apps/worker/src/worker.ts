@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
@@ -24,6 +25,8 @@ export interface WorkerOptions {
   readonly isolated: { readonly processFile: URL; readonly pool: PoolOptions };
   readonly timeoutSeconds: number;
   readonly version: string;
+  /** Written after each heartbeat that the database takes, for a supervisor's health check. */
+  readonly heartbeatFile?: string;
   readonly log: Log;
 }
 
@@ -55,8 +58,10 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const id = randomBytes(4).toString("hex");
   const fingerprints = studies.map(({ fingerprint }) => fingerprint);
   const self = { id, host: hostname(), pid: process.pid, version, threads, fingerprints };
-  const beat = (): Promise<void> =>
-    store.workers.beat({ ...self, studies: studies.map(({ name }) => name), busy: runner.busy });
+  const beat = async (): Promise<void> => {
+    await store.workers.beat({ ...self, studies: studies.map(({ name }) => name), busy: runner.busy });
+    if (options.heartbeatFile) await writeFile(options.heartbeatFile, `${id}\n`);
+  };
   await beat();
   await reconciler.countThreads();
   const stopBeating = every(HEARTBEAT_SECONDS, beat, (error) => log.warn({ error: messageOf(error) }, "no heartbeat"));

@@ -30,5 +30,6 @@ export function launchWorker(
     isolated: { processFile: assets.isolatedProcess, pool: poolOf(settings, 1, GB / 4) },
     timeoutSeconds: settings.taskTimeoutSeconds,
     version,
+    heartbeatFile: process.env.HSTAR_HEARTBEAT_FILE,
   });
 }
