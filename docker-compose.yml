@@ -1,6 +1,6 @@
 # A cluster on one machine, with the API at http://127.0.0.1:7420:
 #
-#   printf 'HSTAR_TOKEN=%s\nPOSTGRES_PASSWORD=%s\n' $(openssl rand -hex 24) $(openssl rand -hex 24) > .env
+#   for name in HSTAR_TOKEN POSTGRES_PASSWORD REDIS_PASSWORD; do echo "$name=$(openssl rand -hex 24)"; done > .env
 #   docker compose up --build --detach --scale worker=2
 name: hstar
 
@@ -14,7 +14,7 @@ x-hstar: &hstar
 
 x-servers: &servers
   DATABASE_URL: postgresql://hstar:${POSTGRES_PASSWORD:?set it in .env to letters and digits}@postgres:5432/hstar
-  REDIS_URL: redis://redis:6379
+  REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env to letters and digits}@redis:6379
 
 x-checks: &checks
   interval: 5s
@@ -36,9 +36,13 @@ services:
   worker:
     <<: *hstar
     command: [worker]
-    environment: *servers
-    # Time to finish the shards in hand.
-    stop_grace_period: 1m
+    environment:
+      <<: *servers
+      HSTAR_HEARTBEAT_FILE: heartbeat
+    stop_grace_period: 15s
+    healthcheck:
+      <<: *checks
+      test: [CMD, node, -e, "process.exit(Date.now() - fs.statSync('heartbeat').mtimeMs < 15000 ? 0 : 1)"]
 
   postgres:
     image: postgres:17
@@ -56,11 +60,13 @@ services:
   redis:
     image: redis:8
     restart: unless-stopped
-    command: [redis-server, --maxmemory-policy, noeviction]
+    command: [redis-server, --maxmemory-policy, noeviction, --requirepass, "${REDIS_PASSWORD}"]
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD}
     volumes: [redis:/data]
     healthcheck:
       <<: *checks
-      test: [CMD, redis-cli, ping]
+      test: [CMD, redis-cli, -e, ping]
 
 volumes:
   postgres:
