@@ -6,6 +6,7 @@ import {
   call,
   createIsolated,
   createPool,
+  createProcessPool,
   every,
   type Log,
   type PoolOptions,
@@ -15,6 +16,7 @@ import {
 import type { JobQueue } from "@hstar/queue";
 import type { Store } from "@hstar/store";
 import { messageOf } from "@hstar/study";
+import { consumeAll } from "./consume.ts";
 
 export interface WorkerOptions {
   readonly store: Store;
@@ -23,6 +25,8 @@ export interface WorkerOptions {
   readonly pool: PoolOptions;
   /** The script, and the pool, of the child process in which a suspect task runs. */
   readonly isolated: { readonly processFile: URL; readonly pool: PoolOptions };
+  /** Runs every task in such a child, so that no study can end this process. */
+  readonly alwaysIsolate: boolean;
   readonly timeoutSeconds: number;
   readonly version: string;
   /** Written after each heartbeat that the database takes, for a supervisor's health check. */
@@ -50,10 +54,10 @@ async function atMost(seconds: number, action: Promise<unknown>): Promise<void> 
 export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const { store, queue, reconciler, isolated, timeoutSeconds, version, log } = options;
   const { threads } = options.pool;
-  const pool = createPool(options.pool);
-  const { output: studies } = await call(pool, "studies", null, { timeoutSeconds });
   const isolate = (): ReturnType<typeof createIsolated> => createIsolated(isolated.processFile, isolated.pool);
-  const runner = new Runner({ store, reconciler, pool, isolate, timeoutSeconds, log });
+  const pool = options.alwaysIsolate ? createProcessPool(threads, isolate) : createPool(options.pool);
+  const { output: studies } = await call(pool, "studies", null, { timeoutSeconds });
+  const runner = new Runner({ store, reconciler, pool, threads, isolate, timeoutSeconds, log });
 
   const id = randomBytes(4).toString("hex");
   const fingerprints = studies.map(({ fingerprint }) => fingerprint);
@@ -69,12 +73,10 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   let lastBusy = performance.now();
   // A few more tasks than threads, so that a thread has its next task while the last one is being stored.
   const concurrency = threads + Math.ceil(threads / 2);
-  const consumers = fingerprints.map((fingerprint) =>
-    queue.consume(fingerprint, concurrency, async (job) => {
-      await runner.run(job);
-      lastBusy = performance.now();
-    }),
-  );
+  const consumers = consumeAll(queue, fingerprints, concurrency, async (job) => {
+    await runner.run(job);
+    lastBusy = performance.now();
+  });
 
   return {
     id,

@@ -1,6 +1,7 @@
 export { type Compute, call } from "./compute/compute.ts";
 export { createIsolated } from "./compute/isolated.ts";
 export { createPool, type PoolOptions } from "./compute/pool.ts";
+export { createProcessPool } from "./compute/processes.ts";
 export { every } from "./every.ts";
 export type { Log } from "./log.ts";
 export { Planner } from "./planner.ts";

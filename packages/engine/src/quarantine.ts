@@ -1,11 +1,15 @@
 import type { Failure } from "@hstar/client";
 import type { TaskResult } from "@hstar/store";
-import { Crash, OperationError } from "./compute/compute.ts";
+import { Crash, type CrashKind, OperationError } from "./compute/compute.ts";
 import type { TaskContext } from "./handlers/context.ts";
 import { handle } from "./handlers/index.ts";
 import type { Work } from "./work.ts";
 
-const REMEDY = "Reproduce it with `hstar replay`. If it only needs longer, raise HSTAR_TASK_TIMEOUT_SECONDS.";
+const REMEDIES: Record<CrashKind, string> = {
+  time: "If it only needs longer, raise HSTAR_TASK_TIMEOUT_SECONDS where it is computed, then `hstar resume`.",
+  memory: "If it only needs more, raise HSTAR_MAX_REPLICATION_BYTES where it is computed, then `hstar resume`.",
+  death: "Look for the cause with `hstar replay`.",
+};
 
 /** The same work, a cell at a time. Work that is not about cells stays whole. */
 function byCell(work: Work): { cell: number | null; work: Work }[] {
@@ -45,9 +49,9 @@ export async function runQuarantined(work: Work, context: TaskContext): Promise<
     const attempt = (): Promise<TaskResult> => handle(part.work, context);
     const result = await attempt()
       // The child may have been killed from outside, so a death must repeat to count.
-      .catch((error) => (error instanceof Crash && !error.timedOut ? attempt() : Promise.reject(error)))
+      .catch((error) => (error instanceof Crash && error.kind !== "time" ? attempt() : Promise.reject(error)))
       .catch((error) => {
-        if (error instanceof Crash) return failure(part.cell, `${error.message} ${REMEDY}`, context);
+        if (error instanceof Crash) return failure(part.cell, `${error.message} ${REMEDIES[error.kind]}`, context);
         if (error instanceof OperationError) return failure(part.cell, error.message, context);
         throw error;
       });

@@ -2,6 +2,7 @@ import type { Job } from "@hstar/queue";
 import type { StartedTask, Store, SweepDefinition, TaskResult } from "@hstar/store";
 import { isHstarError, messageOf } from "@hstar/study";
 import { LRUCache } from "lru-cache";
+import pLimit, { type LimitFunction } from "p-limit";
 import { type Compute, Crash, call, OperationError } from "./compute/compute.ts";
 import type { TaskContext } from "./handlers/context.ts";
 import { handle } from "./handlers/index.ts";
@@ -9,12 +10,13 @@ import type { Log } from "./log.ts";
 import { runQuarantined } from "./quarantine.ts";
 import type { Reconciler } from "./reconciler.ts";
 import type { InputOf } from "./thread/index.ts";
-import type { Work } from "./work.ts";
+import { TASK_SECONDS, type Work } from "./work.ts";
 
 export interface RunnerDeps {
   readonly store: Store;
   readonly reconciler: Pick<Reconciler, "feed">;
   readonly pool: Compute;
+  readonly threads: number;
   readonly isolate: () => Compute;
   /** An operation may take this long, or twenty of its slowest replications if that is longer. */
   readonly timeoutSeconds: number;
@@ -24,6 +26,8 @@ export interface RunnerDeps {
 /** After this many unfinished starts a task is suspected of killing its process. */
 const SUSPECT_AFTER = 2;
 const CANCEL_POLL_MS = 400;
+/** A healthy operation works for TASK_SECONDS before it passes on the rest, so no setting may call that a hang. */
+const LEAST_TIMEOUT_SECONDS = TASK_SECONDS + 1.5;
 
 /** Runs the tasks that jobs point at, and commits what they leave. */
 export class Runner {
@@ -31,11 +35,14 @@ export class Runner {
   readonly #running = new Map<AbortController, Job>();
   readonly #sweeps = new LRUCache<string, SweepDefinition>({ max: 16 });
   readonly #poll = setInterval(() => this.#abortCancelled(), CANCEL_POLL_MS).unref();
+  /** A child process takes the place of a thread, so that suspects add neither to the CPUs in use nor much to memory. */
+  readonly #whenFree: LimitFunction;
   #polling = false;
   #stopped = false;
 
   constructor(deps: RunnerDeps) {
     this.#deps = deps;
+    this.#whenFree = pLimit(deps.threads);
   }
 
   get busy(): number {
@@ -48,15 +55,16 @@ export class Runner {
     if (this.#stopped) return;
     const control = new AbortController();
     this.#running.set(control, job);
+    let task: StartedTask | null = null;
     try {
-      const task = await store.tasks.start(job.task);
+      task = await store.tasks.start(job.task);
       if (!task) return;
       const sweep = this.#sweeps.get(job.sweep) ?? (await store.sweeps.definition(job.sweep));
       this.#sweeps.set(job.sweep, sweep);
       await this.#finish(sweep, task, control.signal);
       await reconciler.feed(sweep);
     } catch (error) {
-      if (control.signal.aborted) await store.tasks.handBack(job.task).catch(() => {});
+      if (task && control.signal.aborted) await store.tasks.handBack(job.task).catch(() => {});
       else log.warn({ ...job, error: messageOf(error) }, "a task will be tried again");
     } finally {
       this.#running.delete(control);
@@ -93,17 +101,18 @@ export class Runner {
     const { id, spec, fingerprint, description } = sweep;
     const source = { id, spec, fingerprint, limits: description.limits };
     const slowest = work.kind === "shard" ? work.pieces.reduce((most, piece) => Math.max(most, piece[3]), 0) : 0;
-    const options = { signal, timeoutSeconds: Math.max(this.#deps.timeoutSeconds, 20 * slowest) };
+    const options = {
+      signal,
+      timeoutSeconds: Math.max(this.#deps.timeoutSeconds, LEAST_TIMEOUT_SECONDS, 20 * slowest),
+    };
+    const whenFree = this.#whenFree;
     let cpuSeconds = 0;
     const contextOn = (where: Compute): TaskContext => ({
       sweep,
       store,
       async compute(name, input) {
-        const { output, seconds } = await call(
-          where,
-          name,
-          { ...input, sweep: source } as InputOf<typeof name>,
-          options,
+        const { output, seconds } = await whenFree(() =>
+          call(where, name, { ...input, sweep: source } as InputOf<typeof name>, options),
         );
         cpuSeconds += seconds;
         return output;

@@ -75,7 +75,12 @@ export async function connectBullQueue({ url, prefix, lockSeconds, onError }: Bu
         runRetryDelay: 1000,
       });
       worker.on("error", onError);
-      return { close: () => worker.close() };
+      return {
+        limit(jobs): void {
+          worker.concurrency = jobs;
+        },
+        close: () => worker.close(),
+      };
     },
 
     isReachable: () =>

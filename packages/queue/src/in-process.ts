@@ -40,6 +40,10 @@ export function createInProcessQueue(): JobQueue {
       lane.consumer = { concurrency, handle };
       dispatch(lane);
       return {
+        limit(jobs): void {
+          lane.consumer &&= { concurrency: jobs, handle };
+          dispatch(lane);
+        },
         async close(): Promise<void> {
           lane.consumer = null;
           await Promise.all(lane.running.values());

@@ -12,6 +12,8 @@ export interface NewJob extends Job {
 export type JobHandler = (job: Job) => Promise<void>;
 
 export interface Consumer {
+  /** Changes how many jobs it may hold. Those in hand run on. */
+  limit(concurrency: number): void;
   /** Takes no more jobs, and resolves when those in hand have returned. */
   close(): Promise<void>;
 }

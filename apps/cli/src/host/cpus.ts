@@ -6,15 +6,22 @@ type ReadFile = (path: string) => string | null;
 
 const readIfThere: ReadFile = (path) => (existsSync(path) ? readFileSync(path, "utf8") : null);
 
+/** A control group's folder, and those of the groups above it. */
+function foldersOf(mount: string, group: string = "/"): string[] {
+  return [join(mount, group), ...(group === dirname(group) ? [] : foldersOf(mount, dirname(group)))];
+}
+
 /** The tightest CPU quota on this process's control group or any above it, in CPUs. Node 20 does not look. */
 function quotaOf(read: ReadFile): number {
   const ratio = (quota?: string | null, period?: string | null): number =>
     Number(quota) > 0 && Number(period) > 0 ? Number(quota) / Number(period) : Infinity;
-  let cpus = ratio(read("/sys/fs/cgroup/cpu/cpu.cfs_quota_us"), read("/sys/fs/cgroup/cpu/cpu.cfs_period_us"));
-  for (let group = /^0::(\/.*)$/m.exec(read("/proc/self/cgroup") ?? "")?.[1] ?? "/"; ; group = dirname(group)) {
-    cpus = Math.min(cpus, ratio(...(read(join("/sys/fs/cgroup", group, "cpu.max")) ?? "").split(" ")));
-    if (group === dirname(group)) return cpus;
-  }
+  const groups = read("/proc/self/cgroup") ?? "";
+  const v1 = foldersOf("/sys/fs/cgroup/cpu", /^\d+:(?:[^:]*,)?cpu(?:,[^:]*)?:(\/.*)$/m.exec(groups)?.[1]);
+  const v2 = foldersOf("/sys/fs/cgroup", /^0::(\/.*)$/m.exec(groups)?.[1]);
+  return Math.min(
+    ...v1.map((folder) => ratio(read(join(folder, "cpu.cfs_quota_us")), read(join(folder, "cpu.cfs_period_us")))),
+    ...v2.map((folder) => ratio(...(read(join(folder, "cpu.max")) ?? "").split(" "))),
+  );
 }
 
 /** The least of what the affinity mask, a container's quota and SLURM allow. */

@@ -1,4 +1,5 @@
 // The parts that the cluster and the embedded default assemble alike.
+import { totalmem } from "node:os";
 import { createPool, type Log, Planner, type PoolOptions } from "@hstar/engine";
 import { startWorker, type Worker, type WorkerOptions } from "@hstar/worker";
 import { version } from "../../../../package.json";
@@ -6,17 +7,19 @@ import { assets } from "./assets.ts";
 import type { Settings } from "./settings.ts";
 
 const GB = 1024 * 1024 * 1024;
+/** Short of what the machine or the container has, so that a thread is stopped before the kernel kills the process. */
+const MOST_BYTES = 0.9 * Math.min(totalmem(), process.constrainedMemory() || Infinity);
 
 /** A thread may use twice what a replication may; `ownBytes` is for the rest of the process. */
 function poolOf({ modules, limits }: Settings, threads: number, ownBytes: number): PoolOptions {
   const heapBytes = Math.max(2 * limits.replicationBytes, GB / 4);
-  const residentBytes = threads * heapBytes + ownBytes;
+  const residentBytes = Math.min(threads * heapBytes + ownBytes, MOST_BYTES);
   return { threadFile: assets.computeThread, modules, threads, warmThreads: threads, heapBytes, residentBytes };
 }
 
 export function createPlanner(settings: Settings, warm: boolean): Planner {
   // Its heap is bounded, and it must not be blamed for what the shards in the same process use.
-  const pool = { ...poolOf(settings, 2, Infinity), heapBytes: 2 * GB, warmThreads: warm ? 1 : 0 };
+  const pool = { ...poolOf(settings, 2, 0), heapBytes: 2 * GB, residentBytes: Infinity, warmThreads: warm ? 1 : 0 };
   return new Planner(createPool(pool), settings.limits, version);
 }
 
@@ -28,6 +31,8 @@ export function launchWorker(
     ...parts,
     pool: poolOf(settings, settings.threads, parts.embedded ? 2 * GB : GB / 2),
     isolated: { processFile: assets.isolatedProcess, pool: poolOf(settings, 1, GB / 4) },
+    // A worker that dies is replaced, but nothing restarts a command that a user's study has killed.
+    alwaysIsolate: parts.embedded && settings.modules.length > 0,
     timeoutSeconds: settings.taskTimeoutSeconds,
     version,
     heartbeatFile: process.env.HSTAR_HEARTBEAT_FILE,

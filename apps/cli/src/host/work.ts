@@ -6,14 +6,23 @@ import { badSetting, clusterUrls, type HostOptions, settingsOf } from "./setting
 import { stopPromptly, stopSignal } from "./stop.ts";
 
 const GRACE_SECONDS = 3;
+/** An idle worker waits this long for a database that is away, since work may be waiting there. */
+const OUTAGE_SECONDS = 600;
 
 /** A worker stays while any sweep that it could run is unfinished: its tasks may be about to open, or to come back. */
 async function idleFor(seconds: number, worker: Worker, { store }: Cluster): Promise<void> {
   const fingerprints = worker.studies.map(({ fingerprint }) => fingerprint);
+  let unanswered = 0;
   for (let needed = performance.now(); ; await sleep(250)) {
     if (Math.min(worker.idleSeconds(), (performance.now() - needed) / 1000) < seconds) continue;
-    const unfinished = await store.sweeps.unfinished().catch(() => []);
+    const unfinished = await store.sweeps.unfinished().catch(() => null);
+    if (!unfinished) {
+      unanswered ||= performance.now();
+      if (performance.now() - unanswered > OUTAGE_SECONDS * 1000) return;
+      continue;
+    }
     if (!unfinished.some(({ fingerprint }) => fingerprints.includes(fingerprint))) return;
+    unanswered = 0;
     needed = performance.now();
   }
 }

@@ -12,13 +12,15 @@ export interface Compute {
   close(): Promise<void>;
 }
 
+export type CrashKind = "time" | "memory" | "death";
+
 /** An operation did not return: it hung, ran out of memory or killed its thread. */
 export class Crash extends Error {
-  readonly timedOut: boolean;
+  readonly kind: CrashKind;
 
-  constructor(message: string, timedOut: boolean = false) {
+  constructor(kind: CrashKind, message: string) {
     super(message);
-    this.timedOut = timedOut;
+    this.kind = kind;
   }
 }
 

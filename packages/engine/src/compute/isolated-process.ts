@@ -1,5 +1,5 @@
 import type { OperationName, ThreadAnswer } from "../thread/index.ts";
-import { Crash } from "./compute.ts";
+import type { Crash, CrashKind } from "./compute.ts";
 import { createPool, type PoolOptions } from "./pool.ts";
 
 export interface IsolatedRequest {
@@ -8,7 +8,7 @@ export interface IsolatedRequest {
   readonly timeoutSeconds: number;
 }
 
-export type IsolatedAnswer = ThreadAnswer | { readonly crash: string; readonly timedOut: boolean };
+export type IsolatedAnswer = ThreadAnswer | { readonly crash: string; readonly kind: CrashKind };
 
 /** The body of the child process. The work runs in a thread, which leaves this one free to watch it and the parent. */
 export function serveIsolated(): void {
@@ -21,7 +21,7 @@ export function serveIsolated(): void {
   process.on("message", async ({ name, input, timeoutSeconds }: IsolatedRequest) => {
     const answer: IsolatedAnswer = await pool
       .send(name, input, { timeoutSeconds })
-      .catch((error: Error) => ({ crash: error.message, timedOut: error instanceof Crash && error.timedOut }));
+      .catch(({ message, kind }: Crash) => ({ crash: message, kind }));
     process.send?.(answer);
   });
 }

@@ -1,8 +1,11 @@
-import { type ChildProcess, fork } from "node:child_process";
+import { type ChildProcess, type ForkOptions, fork } from "node:child_process";
 import type { ThreadAnswer } from "../thread/index.ts";
 import { type Compute, Crash } from "./compute.ts";
 import type { IsolatedAnswer, IsolatedRequest } from "./isolated-process.ts";
 import type { PoolOptions } from "./pool.ts";
+
+/** What a study prints is kept, on standard error. */
+const CHILD: ForkOptions = { serialization: "advanced", stdio: ["ignore", "ignore", "inherit", "ipc"], execArgv: [] };
 
 function answerOf(child: ChildProcess, signal: AbortSignal | undefined): Promise<ThreadAnswer> {
   let cancel = (): void => {};
@@ -11,11 +14,13 @@ function answerOf(child: ChildProcess, signal: AbortSignal | undefined): Promise
     signal?.addEventListener("abort", cancel);
     child.on("error", reject);
     child.on("exit", (code, killedBy) => {
-      const hint = killedBy === "SIGABRT" || killedBy === "SIGKILL" ? ", perhaps out of memory" : "";
-      reject(new Crash(`Its process died (${killedBy ?? `exit code ${code}`})${hint}.`));
+      const died = `Its process died (${killedBy ?? `exit code ${code}`})`;
+      // V8 aborts, or traps, when one allocation is too large; the kernel kills.
+      const mayBeMemory = killedBy === "SIGABRT" || killedBy === "SIGTRAP" || killedBy === "SIGKILL";
+      reject(mayBeMemory ? new Crash("memory", `${died}, perhaps out of memory.`) : new Crash("death", `${died}.`));
     });
     child.on("message", (answer: IsolatedAnswer) =>
-      "crash" in answer ? reject(new Crash(answer.crash, answer.timedOut)) : resolve(answer),
+      "crash" in answer ? reject(new Crash(answer.kind, answer.crash)) : resolve(answer),
     );
   }).finally(() => {
     signal?.removeEventListener("abort", cancel);
@@ -34,8 +39,7 @@ export function createIsolated(processFile: URL, pool: PoolOptions): Compute {
   return {
     async send(name, input, { signal, timeoutSeconds }): Promise<ThreadAnswer> {
       signal?.throwIfAborted();
-      if (!child?.connected)
-        child = fork(processFile, [JSON.stringify(pool)], { serialization: "advanced", stdio: "ignore", execArgv: [] });
+      if (!child?.connected) child = fork(processFile, [JSON.stringify(pool)], CHILD);
       const answer = answerOf(child, signal);
       // A child that is gone is reported by its exit.
       child.send({ name, input, timeoutSeconds } satisfies IsolatedRequest, () => {});

@@ -16,17 +16,29 @@ export interface PoolOptions {
   readonly residentBytes: number;
 }
 
-const TICK_MS = 100;
+const TICK_MS = 50;
+/** For a thread to start and load its studies, perhaps from a slow shared disk. */
+const START_SECONDS = 120;
 const MB = 1024 * 1024;
 
 /** Time is counted in ticks, so that a suspended process or a sleeping laptop uses none of it up. */
-function watch(timeoutSeconds: number, residentBytes: number, stop: (crash: Crash) => void): () => void {
-  let ticks = 0;
+function watch(
+  begun: Int32Array,
+  timeoutSeconds: number,
+  residentBytes: number,
+  stop: (crash: Crash) => void,
+): () => void {
+  let starting = 0;
+  let running = 0;
   const timer = setInterval(() => {
-    if (++ticks * TICK_MS > timeoutSeconds * 1000) {
-      stop(new Crash(`It did not finish within ${Math.round(timeoutSeconds)} s.`, true));
+    if (Atomics.load(begun, 0) === 0) starting += TICK_MS / 1000;
+    else running += TICK_MS / 1000;
+    if (starting > START_SECONDS) {
+      stop(new Crash("death", `Its thread did not load the studies within ${START_SECONDS} s.`));
+    } else if (running > timeoutSeconds) {
+      stop(new Crash("time", `It did not finish within ${Math.round(timeoutSeconds)} s.`));
     } else if (process.memoryUsage.rss() > residentBytes) {
-      stop(new Crash(`It ran out of memory (over ${Math.round(residentBytes / MB)} MB).`));
+      stop(new Crash("memory", `It ran out of memory (over ${Math.round(residentBytes / MB)} MB).`));
     }
   }, TICK_MS);
   return () => clearInterval(timer);
@@ -54,13 +66,15 @@ export function createPool(options: PoolOptions): Compute {
         const stopper = new AbortController();
         const cancel = (): void => stopper.abort(signal?.reason);
         signal?.addEventListener("abort", cancel);
-        const unwatch = watch(timeoutSeconds, residentBytes, (crash) => stopper.abort(crash));
+        const begun = new Int32Array(new SharedArrayBuffer(4));
+        const unwatch = watch(begun, timeoutSeconds, residentBytes, (crash) => stopper.abort(crash));
         try {
-          return await piscina.run({ name, input, modules }, { signal: stopper.signal });
+          return await piscina.run({ name, input, modules, begun }, { signal: stopper.signal });
         } catch (error) {
           stopper.signal.throwIfAborted();
-          const outOfMemory = (error as NodeJS.ErrnoException).code === "ERR_WORKER_OUT_OF_MEMORY";
-          throw new Crash(outOfMemory ? "It ran out of memory." : `Its thread stopped (${messageOf(error)}).`);
+          throw (error as NodeJS.ErrnoException).code === "ERR_WORKER_OUT_OF_MEMORY"
+            ? new Crash("memory", `It ran out of memory (over ${Math.round(heapBytes / MB)} MB of objects).`)
+            : new Crash("death", `Its thread stopped (${messageOf(error).replace("worker exited", "it exited")}).`);
         } finally {
           unwatch();
           signal?.removeEventListener("abort", cancel);

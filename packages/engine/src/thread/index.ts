@@ -39,6 +39,8 @@ export interface ThreadRequest {
   readonly input: unknown;
   /** The users' studies to load beside the built-in ones. */
   readonly modules: readonly string[];
+  /** Shared memory, set to 1 once the studies are loaded: the operation's time counts from then. */
+  readonly begun: Int32Array;
 }
 
 export type ThreadAnswer =
@@ -49,9 +51,10 @@ export function serveOperations(
   loadStudies: (modules: readonly string[]) => Promise<Study[]>,
 ): (request: ThreadRequest) => Promise<ThreadAnswer> {
   let studies: Study[] | undefined;
-  return async ({ name, input, modules }) => {
+  return async ({ name, input, modules, begun }) => {
     try {
       studies ??= await loadStudies(modules);
+      Atomics.store(begun, 0, 1);
       const start = performance.now();
       const output = (operations[name] as Operation<unknown, unknown>)(input, studies);
       return { output, seconds: (performance.now() - start) / 1000 };
