@@ -1,54 +1,93 @@
 import { HstarError } from "@hstar/study";
-import { type Limits, overLimit } from "@hstar/sweep/limits";
-import express, { type Express, type RequestHandler } from "express";
+import express, { type Express, type RequestHandler, Router } from "express";
 import helmet from "helmet";
+import { Registry } from "prom-client";
 import type { ApiDeps } from "./deps.ts";
-import { requireToken } from "./guards.ts";
+import { readFile } from "./guards/body.ts";
+import { limitRate } from "./guards/rates.ts";
+import { checkHost, checkOrigin } from "./guards/site.ts";
+import { needsToken, requireToken } from "./guards/token.ts";
+import { openApiRoute } from "./openapi.ts";
 import { sendProblems } from "./problems.ts";
+import { recordRequests } from "./requests.ts";
 import { type Route, readQuery } from "./route.ts";
 import { eventsRoute } from "./routes/events.ts";
+import { metricsRoute } from "./routes/metrics.ts";
 import { serviceRoutes } from "./routes/service.ts";
 import { sweepRoutes } from "./routes/sweeps.ts";
 import { tableRoutes } from "./routes/tables.ts";
+import { createWatchdog, ifDatabaseLost, type Watchdog } from "./watchdog.ts";
 
-/** Takes the body as text, whatever its type says: the reader tells JSON from YAML, and reports lines. */
-function readFile(limits: Limits): RequestHandler {
-  const name = limits.jsonBytes < limits.yamlBytes ? "yamlBytes" : "jsonBytes";
-  const read = express.text({ type: () => true, limit: limits[name] });
-  const tooLarge = { found: "This file has too many bytes", remedy: "Split it into several sweeps.", status: 413 };
-  return (request, response, next) =>
-    read(request, response, (error) =>
-      next(error?.type === "entity.too.large" ? overLimit(name, limits, tooLarge) : error),
-    );
-}
+const perhapsDone = ifDatabaseLost("The request may have taken effect; it is safe to repeat.");
 
-function handlerOf({ query, status = 200, handle }: Route): RequestHandler {
+function handlerOf(route: Route, watch: Watchdog): RequestHandler {
+  const changesSweep = route.method !== "get" && route.path.includes("{id}");
   return async (request, response) => {
-    const body = await handle({ query: readQuery(query, request), request, response });
-    if (body !== undefined) response.status(status).json(body);
+    const work = route.handle({ query: readQuery(route.query, request), request, response });
+    const watched = route.watchesDatabase ? work : watch(work);
+    const body = await (changesSweep ? watched.catch(perhapsDone) : watched);
+    if (body !== undefined) response.status(route.status ?? 200).json(body);
   };
 }
 
-/** `closing` ends the event streams. */
-export function createApp(deps: ApiDeps, closing: AbortSignal): Express {
-  const app = express().set("etag", false);
-  app.use(helmet());
-  app.use("/v1", requireToken(deps.token), (_request, response, next) => {
+function refuseMethod(routes: readonly Route[]): RequestHandler {
+  const allowed = routes.map(({ method }) => (method === "get" ? "GET, HEAD" : method.toUpperCase())).join(", ");
+  return ({ method }, response) => {
+    response.set("Allow", allowed);
+    const message = `${routes[0].path} does not take ${method}.`;
+    throw new HstarError({ code: "method_not_allowed", status: 405, message, remedy: `It takes ${allowed}.` });
+  };
+}
+
+const refusePath: RequestHandler = ({ method, path }) => {
+  const remedy = "See /openapi.json for the routes.";
+  throw new HstarError({ code: "not_found", status: 404, message: `There is no route ${method} ${path}.`, remedy });
+};
+
+/** Requests are counted apart on the two sides, so that those without the token cannot use up the others' share. */
+function admit({ token, guards }: ApiDeps): RequestHandler {
+  const open = limitRate("requestsPerMinute", guards);
+  const guarded = Router().use(requireToken(token, guards), limitRate("requestsPerMinute", guards));
+  return (request, response, next) => {
     response.set("Cache-Control", "no-store");
-    next();
-  });
-  for (const route of [
-    ...sweepRoutes(deps),
-    eventsRoute(deps, closing),
+    (needsToken(request.path) ? guarded : open)(request, response, next);
+  };
+}
+
+export interface AppOptions {
+  /** Ends the event streams. */
+  readonly closing: AbortSignal;
+  /** The name that the server was told to listen on, if that is a loopback address; else null. */
+  readonly loopbackName: string | null;
+}
+
+export function createApp(deps: ApiDeps, { closing, loopbackName }: AppOptions): Express {
+  const { guards, log } = deps;
+  const registry = new Registry();
+  const watch = createWatchdog(deps.store, deps.probeSeconds);
+  const described = [
+    ...sweepRoutes(deps, watch),
+    eventsRoute(deps, watch, closing),
     ...tableRoutes(deps),
-    ...serviceRoutes(deps),
-  ]) {
-    const before = route.takesFile ? [readFile(deps.planner.limits)] : [];
-    app[route.method](route.path.replace("{id}", ":id"), ...before, handlerOf(route));
+    ...serviceRoutes(deps, watch),
+    metricsRoute(deps, watch, registry),
+  ];
+  const routes = [...described, openApiRoute(described)];
+
+  // Paths are matched by case, as `needsToken` matches them.
+  const app = express().set("etag", false).set("case sensitive routing", true).set("trust proxy", guards.proxies);
+  const checks = [checkOrigin(guards.allowedHosts), admit(deps)];
+  if (loopbackName !== null) checks.unshift(checkHost([loopbackName, ...guards.allowedHosts]));
+  const fileChecks = [limitRate("submissionsPerMinute", guards), readFile(deps.planner.limits)];
+  app.use(recordRequests(log, registry), helmet(), checks);
+  for (const path of new Set(routes.map((route) => route.path))) {
+    const own = routes.filter((route) => route.path === path);
+    const entry = app.route(path.replace("{id}", ":id")).all((_request, response, next) => {
+      response.locals.route = path;
+      next();
+    });
+    for (const route of own) entry[route.method](route.takesFile ? fileChecks : [], handlerOf(route, watch));
+    entry.all(refuseMethod(own));
   }
-  app.use(({ method, path }) => {
-    const remedy = "See /openapi.json for the routes.";
-    throw new HstarError({ code: "not_found", status: 404, message: `There is no route ${method} ${path}.`, remedy });
-  });
-  return app.use(sendProblems(deps.log));
+  return app.use(refusePath, sendProblems(log));
 }

@@ -1,12 +1,13 @@
 import type { Log, Planner } from "@hstar/engine";
 import type { Store } from "@hstar/store";
+import type { GuardSettings } from "./guards/settings.ts";
 
 export interface SweepKey {
   readonly id: string;
   readonly fingerprint: string;
 }
 
-/** All that differs between the cluster and the embedded default is in `start`, `waitingFor` and `queueIsReachable`. */
+/** All that differs between the cluster and the embedded default is in the three functions and `probeSeconds`. */
 export interface ApiDeps {
   readonly store: Store;
   readonly planner: Planner;
@@ -15,6 +16,9 @@ export interface ApiDeps {
   /** Why an unfinished sweep cannot move; null if it can. */
   waitingFor(sweep: SweepKey & { readonly study: string }): Promise<string | null>;
   queueIsReachable(): Promise<boolean>;
+  /** How long the database may take over a trivial query. Null where it is in this process, and cannot be away. */
+  readonly probeSeconds: number | null;
   readonly token: string;
+  readonly guards: GuardSettings;
   readonly log: Log;
 }

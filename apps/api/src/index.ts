@@ -1,2 +1,3 @@
 export type { ApiDeps } from "./deps.ts";
+export type { GuardSettings } from "./guards/settings.ts";
 export { type Listening, listen } from "./server.ts";

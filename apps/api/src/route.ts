@@ -9,22 +9,28 @@ export interface Call<Query> {
   readonly response: Response;
 }
 
-export interface Route<Query extends z.ZodObject = z.ZodObject> {
+export interface Route<Query extends z.ZodObject = z.ZodObject, Body = unknown> {
   readonly method: "get" | "post" | "delete";
   /** In OpenAPI's form, such as `/v1/sweeps/{id}`. */
   readonly path: string;
   readonly summary: string;
   readonly query: Query;
+  /** Those that `handle` reads, for /openapi.json. */
+  readonly headers?: z.ZodObject;
   /** Whether the body is a sweep file. */
   readonly takesFile?: boolean;
   readonly status?: number;
-  /** The JSON that it answers with, for /openapi.json. Left out where there is no body. */
-  readonly response?: z.ZodType;
+  /** What it answers with, for /openapi.json. Left out where there is no body. */
+  readonly response?: z.ZodType<Body>;
+  /** Of the response, where that is not JSON. */
+  readonly mediaType?: string;
+  /** Whether `handle` applies the watchdog itself. If not, the whole of it is watched. */
+  readonly watchesDatabase?: boolean;
   /** Returns the JSON to send, or nothing if it has answered by itself. */
-  handle(call: Call<z.output<Query>>): Promise<object | undefined>;
+  handle(call: Call<z.output<Query>>): Promise<NoInfer<Body> | undefined>;
 }
 
-export function route<Query extends z.ZodObject>(definition: Route<Query>): Route {
+export function route<Query extends z.ZodObject, Body>(definition: Route<Query, Body>): Route {
   return definition;
 }
 

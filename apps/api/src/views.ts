@@ -3,8 +3,10 @@ import type { StoredSummary } from "@hstar/store";
 import type { Request } from "express";
 import type { ApiDeps } from "./deps.ts";
 
-export function sweepIdOf({ store }: ApiDeps, request: Request): Promise<string> {
-  return store.sweeps.resolve(String(request.params.id));
+export async function sweepIdOf({ store }: ApiDeps, request: Request): Promise<string> {
+  const id = await store.sweeps.resolve(String(request.params.id));
+  if (request.res) request.res.locals.sweep = id;
+  return id;
 }
 
 export async function summaryView(deps: ApiDeps, { notes: _, ...stored }: StoredSummary): Promise<SweepSummary> {

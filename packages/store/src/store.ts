@@ -3,6 +3,7 @@ import { Chunks } from "./chunks.ts";
 import { commitTask, type TaskResult } from "./commit.ts";
 import { type Connection, createDatabase, databaseUnavailable } from "./database.ts";
 import { Deployment } from "./deployment.ts";
+import { Metrics } from "./metrics.ts";
 import { migrate } from "./migrate.ts";
 import { Rows } from "./rows.ts";
 import { type SweepDefinition, Sweeps } from "./sweeps.ts";
@@ -18,6 +19,7 @@ export interface Store {
   readonly chunks: Chunks;
   readonly tables: Tables;
   readonly workers: Workers;
+  readonly metrics: Metrics;
   commit(sweep: SweepDefinition, taskId: string, result: TaskResult): Promise<boolean>;
   close(): Promise<void>;
 }
@@ -51,6 +53,7 @@ export async function openStore(connection: Connection, migrations: string): Pro
     chunks,
     tables: new Tables(db, chunks),
     workers: new Workers(db),
+    metrics: new Metrics(db),
     commit: (sweep, taskId, result) => commitTask(db, sweep, taskId, result),
     close: () => db.close(),
   };

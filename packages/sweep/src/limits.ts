@@ -48,7 +48,7 @@ function mapLimits(valueFor: (name: keyof Limits) => number): Limits {
 export const NO_LIMITS: Limits = mapLimits(() => Infinity);
 
 /** `rowsPerCell` is set by HSTAR_MAX_ROWS_PER_CELL. */
-export function limitVariable(name: keyof Limits): string {
+export function limitVariable(name: string): string {
   return `HSTAR_MAX_${name.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
 }
 

@@ -1,38 +1,76 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isFinished } from "@hstar/client";
+import { isFinished, type SweepSummary } from "@hstar/client";
+import { HstarError } from "@hstar/study";
+import { formatCount, limitVariable } from "@hstar/sweep/limits";
+import type { Response } from "express";
 import { z } from "zod";
 import type { ApiDeps } from "../deps.ts";
 import { type Route, route } from "../route.ts";
 import { summaryView, sweepIdOf } from "../views.ts";
+import type { Watchdog } from "../watchdog.ts";
 
 /** Looks are frequent at first, so that a short sweep is seen to end at once. */
 const pauseMs = (elapsedMs: number): number => Math.min(400, 40 + elapsedMs / 50);
 /** Proxies close a stream that is silent for long. */
 const KEEP_ALIVE_MS = 10_000;
 
-export function eventsRoute(deps: ApiDeps, closing: AbortSignal): Route {
+function tooManyStreams(limit: number): HstarError {
+  return new HstarError({
+    code: "too_many_streams",
+    status: 429,
+    message: `Too many event streams are open; the limit is ${formatCount(limit)} (${limitVariable("eventStreams")}).`,
+    remedy: "Close some, or ask for the sweep from time to time, as `hstar status` does.",
+  });
+}
+
+export function eventsRoute(deps: ApiDeps, watch: Watchdog, closing: AbortSignal): Route {
+  const latest = new Map<string, { at: number; summary: Promise<SweepSummary> }>();
+  let open = 0;
+
+  /** The streams of one sweep share their looks: any that began after `since` will do. */
+  function look(id: string, since: number): Promise<SweepSummary> {
+    const shared = latest.get(id);
+    if (shared && shared.at > since) return shared.summary;
+    const summary = watch(deps.store.sweeps.summary(id).then((stored) => summaryView(deps, stored)));
+    latest.set(id, { at: performance.now(), summary });
+    return summary;
+  }
+
+  async function follow(id: string, response: Response): Promise<void> {
+    const start = performance.now();
+    let sent = { text: "", at: start };
+    for (let now = start; !response.destroyed && !closing.aborted; await sleep(pauseMs(now - start))) {
+      const summary = await look(id, now);
+      if (!response.headersSent)
+        response.writeHead(200, { "Content-Type": "text/event-stream", "X-Accel-Buffering": "no" });
+      const text = JSON.stringify(summary);
+      now = performance.now();
+      if ((text !== sent.text || now - sent.at > KEEP_ALIVE_MS) && !response.writableNeedDrain) {
+        response.write(text === sent.text ? ":\n\n" : `data: ${text}\n\n`);
+        sent = { text, at: now };
+      }
+      if ((isFinished(summary) && text === sent.text) || response.req.method === "HEAD") return void response.end();
+    }
+    response.destroy();
+  }
+
   return route({
     method: "get",
     path: "/v1/sweeps/{id}/events",
     summary: "Follow a sweep as server-sent events, until it has finished",
     query: z.object({}),
+    response: z.string().describe("Each event's data is a SweepSummary, in JSON."),
+    mediaType: "text/event-stream",
+    watchesDatabase: true,
     async handle({ request, response }) {
-      const id = await sweepIdOf(deps, request);
-      const start = performance.now();
-      let sent = { text: "", at: start };
-      while (!response.destroyed && !closing.aborted) {
-        const summary = await summaryView(deps, await deps.store.sweeps.summary(id));
-        if (!response.headersSent)
-          response.writeHead(200, { "Content-Type": "text/event-stream", "X-Accel-Buffering": "no" });
-        const [text, now] = [JSON.stringify(summary), performance.now()];
-        if ((text !== sent.text || now - sent.at > KEEP_ALIVE_MS) && !response.writableNeedDrain) {
-          response.write(text === sent.text ? ":\n\n" : `data: ${text}\n\n`);
-          sent = { text, at: now };
-        }
-        if (isFinished(summary) && text === sent.text) return void response.end();
-        await sleep(pauseMs(now - start));
-      }
-      response.destroy();
+      const id = await watch(sweepIdOf(deps, request));
+      if (open >= deps.guards.eventStreams) throw tooManyStreams(deps.guards.eventStreams);
+      open++;
+      await follow(id, response).finally(() => {
+        open--;
+        latest.delete(id);
+      });
+      return undefined;
     },
   });
 }

@@ -2,16 +2,21 @@ import { HstarError } from "@hstar/study";
 import { z } from "zod";
 import type { ApiDeps } from "../deps.ts";
 import { type Route, route } from "../route.ts";
+import { listOf, studySchema } from "../schemas.ts";
+import { ifDatabaseLost, type Watchdog } from "../watchdog.ts";
 
 const query = z.object({});
+const health = z.object({ status: z.literal("ok") });
+const OK = { status: "ok" } as const;
 
-export function serviceRoutes({ store, planner, queueIsReachable }: ApiDeps): Route[] {
+export function serviceRoutes({ store, planner, queueIsReachable }: ApiDeps, watch: Watchdog): Route[] {
   return [
     route({
       method: "get",
       path: "/v1/studies",
       summary: "List the studies that can be swept",
       query,
+      response: listOf(studySchema),
       handle: async () => ({ rows: await planner.studies(), next: null }),
     }),
     route({
@@ -19,16 +24,22 @@ export function serviceRoutes({ store, planner, queueIsReachable }: ApiDeps): Ro
       path: "/healthz",
       summary: "Whether the process is alive",
       query,
-      handle: async () => ({ status: "ok" }),
+      response: health,
+      handle: async () => OK,
     }),
     route({
       method: "get",
       path: "/readyz",
       summary: "Whether the database and the queue answer",
       query,
+      response: health,
+      watchesDatabase: true,
       async handle() {
-        const [, reachable] = await Promise.all([store.deployment.ping(), queueIsReachable()]);
-        if (reachable) return { status: "ok" };
+        // Anyone may ask, and the driver's reason names hosts and users.
+        const withoutReason = ifDatabaseLost("", { message: "The database is unavailable." });
+        const ping = watch(store.deployment.ping()).catch(withoutReason);
+        const [, reachable] = await Promise.all([ping, queueIsReachable()]);
+        if (reachable) return OK;
         throw new HstarError({
           code: "queue_unavailable",
           status: 503,

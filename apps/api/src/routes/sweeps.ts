@@ -4,18 +4,29 @@ import type { Request } from "express";
 import { z } from "zod";
 import type { ApiDeps, SweepKey } from "../deps.ts";
 import { type Route, route } from "../route.ts";
+import { listOf, summarySchema, sweepSchema } from "../schemas.ts";
 import { summaryView, sweepIdOf, sweepView } from "../views.ts";
+import { ifDatabaseLost, type Watchdog } from "../watchdog.ts";
 
 const noQuery = z.object({});
-const whole = z.string().trim().min(1).pipe(z.coerce.number<string>().int());
+const whole = z.string().trim().min(1).pipe(z.coerce.number<string>().int()).meta({ type: "integer" });
 const overrides = z.object({
   seed: whole.optional().describe("Replaces the file's seed."),
   replications: whole.optional().describe("Replaces the file's replications."),
 });
 
+const submissionHeaders = z.object({
+  "Idempotency-Key": z.string().max(255).optional().describe("Submissions of one file with one key make one sweep."),
+});
+
+const perhapsStored = ifDatabaseLost("The sweep may have been stored; if so, it will run.", {
+  code: "outcome_unknown",
+  remedy: "When the database is back, look for it with `hstar list`, or send it again with the same Idempotency-Key.",
+});
+
 function idempotencyKeyOf(request: Request): string | null {
   const key = request.get("Idempotency-Key") || null;
-  if (key === null || key.length <= 255) return key;
+  if (submissionHeaders.safeParse({ "Idempotency-Key": key ?? undefined }).success) return key;
   throw new HstarError({
     code: "bad_request",
     status: 400,
@@ -24,7 +35,7 @@ function idempotencyKeyOf(request: Request): string | null {
   });
 }
 
-export function sweepRoutes(deps: ApiDeps): Route[] {
+export function sweepRoutes(deps: ApiDeps, watch: Watchdog): Route[] {
   const { store, planner, log } = deps;
   // The sweep is stored, so it will run: the reconciler queues it as soon as the queue is back.
   const start = (sweep: SweepKey): Promise<void> =>
@@ -37,15 +48,22 @@ export function sweepRoutes(deps: ApiDeps): Route[] {
       summary: "Submit a sweep file",
       query: overrides,
       takesFile: true,
+      headers: submissionHeaders,
       status: 202,
+      response: sweepSchema,
+      watchesDatabase: true,
       async handle({ query, request, response }) {
         const key = idempotencyKeyOf(request);
         const { sweep } = await planner.prepare(request.body ?? "", query);
-        const id = await store.sweeps.create(sweep, firstTasks(sweep.description), key);
-        log.info({ sweep: id, study: sweep.study }, "sweep submitted");
-        await start({ id, fingerprint: sweep.fingerprint });
-        response.location(`/v1/sweeps/${id}`);
-        return sweepView(deps, id);
+        // Asking first lets most submissions during an outage get a definite answer.
+        await watch(store.deployment.ping()).catch(ifDatabaseLost("The sweep was not submitted."));
+        const id = await watch(store.sweeps.create(sweep, firstTasks(sweep.description), key)).catch(perhapsStored);
+        response.location(`/v1/sweeps/${id}`).locals.sweep = id;
+        const view = start({ id, fingerprint: sweep.fingerprint }).then(() => sweepView(deps, id));
+        const remedy = `Do not submit it again. When the database is back, follow it with \`hstar watch ${id}\`.`;
+        return watch(view).catch(
+          ifDatabaseLost(`The sweep was stored before that, as ${id}, and will run.`, { remedy }),
+        );
       },
     }),
     route({
@@ -56,6 +74,7 @@ export function sweepRoutes(deps: ApiDeps): Route[] {
         after: z.coerce.number().int().min(0).max(2_147_483_647).optional().describe("The `next` of the page before."),
         limit: z.coerce.number().int().min(1).max(1000).default(100),
       }),
+      response: listOf(summarySchema),
       async handle({ query }) {
         const { rows, next } = await store.sweeps.list(query.after ?? null, query.limit);
         return { rows: await Promise.all(rows.map((row) => summaryView(deps, row))), next: next?.toString() ?? null };
@@ -66,6 +85,7 @@ export function sweepRoutes(deps: ApiDeps): Route[] {
       path: "/v1/sweeps/{id}",
       summary: "Get a sweep",
       query: noQuery,
+      response: sweepSchema,
       handle: async ({ request }) => sweepView(deps, await sweepIdOf(deps, request)),
     }),
     route({
@@ -73,6 +93,7 @@ export function sweepRoutes(deps: ApiDeps): Route[] {
       path: "/v1/sweeps/{id}/cancel",
       summary: "Stop a sweep, keeping what is stored",
       query: noQuery,
+      response: sweepSchema,
       async handle({ request }) {
         const id = await sweepIdOf(deps, request);
         await store.sweeps.cancel(id);
@@ -84,6 +105,7 @@ export function sweepRoutes(deps: ApiDeps): Route[] {
       path: "/v1/sweeps/{id}/resume",
       summary: "Carry on with a sweep, and retry its failed cells",
       query: noQuery,
+      response: sweepSchema,
       async handle({ request }) {
         const sweep = await store.sweeps.definition(await sweepIdOf(deps, request));
         await store.sweeps.resume(sweep, firstTasks(sweep.description));

@@ -2,6 +2,7 @@ import { encodeRow, TABLE_NAMES } from "@hstar/client";
 import { z } from "zod";
 import type { ApiDeps } from "../deps.ts";
 import { type Route, route } from "../route.ts";
+import { pageSchema } from "../schemas.ts";
 import { sweepIdOf } from "../views.ts";
 
 const tableQuery = z.object({
@@ -17,6 +18,7 @@ export function tableRoutes(deps: ApiDeps): Route[] {
       path: `/v1/sweeps/{id}/${table}`,
       summary: `Read the ${table} table`,
       query: tableQuery,
+      response: pageSchema,
       async handle({ query: { after = null, limit }, request }) {
         const sweep = await store.sweeps.definition(await sweepIdOf(deps, request));
         const page = await store.tables.page(sweep, table, { after, limit });

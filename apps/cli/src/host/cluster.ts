@@ -59,7 +59,7 @@ export async function serveCluster(
   };
   const start = reconciler.adopt.bind(reconciler);
   const deps = { store, planner, token, log, start, waitingFor, queueIsReachable: queue.isReachable };
-  const server = await listen(deps, host, port);
+  const server = await listen({ ...deps, guards: settings.guards, probeSeconds: settings.probeSeconds }, host, port);
   return {
     url: server.url,
     async close(): Promise<void> {

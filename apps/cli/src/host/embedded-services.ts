@@ -46,6 +46,8 @@ export async function startServices(database: Connection, options: EmbeddedOptio
     store,
     planner,
     token,
+    guards: settings.guards,
+    probeSeconds: null,
     log,
     queueIsReachable: queue.isReachable,
     async start(sweep): Promise<void> {

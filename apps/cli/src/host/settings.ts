@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
+import type { GuardSettings } from "@hstar/api";
 import { HstarError } from "@hstar/study";
-import { type Limits, limitsFromEnv } from "@hstar/sweep/limits";
+import { type Limits, limitsFromEnv, limitVariable } from "@hstar/sweep/limits";
 import { allottedCpus } from "./cpus.ts";
 
 export interface HostOptions {
@@ -16,6 +17,8 @@ export interface Settings {
   readonly modules: readonly string[];
   readonly limits: Limits;
   readonly taskTimeoutSeconds: number;
+  readonly probeSeconds: number;
+  readonly guards: GuardSettings;
 }
 
 export function badSetting(message: string, remedy: string): HstarError {
@@ -25,7 +28,7 @@ export function badSetting(message: string, remedy: string): HstarError {
 export function positiveSetting(name: string, fallback: number): number {
   const text = process.env[name]?.trim();
   if (!text) return fallback;
-  if (/^\d+$/.test(text) && Number(text) > 0) return Number(text);
+  if (/^\d+$/.test(text) && (Number(text) > 0 || fallback === 0)) return Number(text);
   throw badSetting(
     `${name} must be a positive whole number, not "${text}".`,
     `Unset it for the default of ${fallback}.`,
@@ -36,12 +39,35 @@ export function dataFolderOf({ data }: HostOptions): string {
   return resolve(data ?? (process.env.HSTAR_DATA || ".hstar"));
 }
 
+function allowedHosts(): string[] {
+  const names = process.env.HSTAR_ALLOWED_HOSTS?.toLowerCase().match(/[^\s,]+/g) ?? [];
+  if (names.every((name) => /^([\w.-]+|\[[\da-f:]+\])$/.test(name))) return names;
+  throw badSetting(
+    "HSTAR_ALLOWED_HOSTS must list host names, with no scheme, port or wildcard.",
+    "Write it as hstar.example.org,hstar.internal.",
+  );
+}
+
+function guardSettings(): GuardSettings {
+  const limit = (name: keyof GuardSettings, fallback: number): number => positiveSetting(limitVariable(name), fallback);
+  return {
+    allowedHosts: allowedHosts(),
+    proxies: positiveSetting("HSTAR_PROXIES", 0),
+    requestsPerMinute: limit("requestsPerMinute", 120_000),
+    submissionsPerMinute: limit("submissionsPerMinute", 600),
+    wrongTokensPerMinute: limit("wrongTokensPerMinute", 30),
+    eventStreams: limit("eventStreams", 200),
+  };
+}
+
 export function settingsOf({ threads, study = [] }: HostOptions): Settings {
   return {
     threads: threads ?? allottedCpus(process.env),
     modules: study.map((path) => resolve(path)),
     limits: limitsFromEnv(process.env),
     taskTimeoutSeconds: positiveSetting("HSTAR_TASK_TIMEOUT_SECONDS", 60),
+    probeSeconds: positiveSetting("HSTAR_DATABASE_PROBE_SECONDS", 4),
+    guards: guardSettings(),
   };
 }
 
