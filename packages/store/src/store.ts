@@ -5,6 +5,7 @@ import { type Connection, createDatabase, databaseUnavailable } from "./database
 import { Deployment } from "./deployment.ts";
 import { Metrics } from "./metrics.ts";
 import { migrate } from "./migrate.ts";
+import { queriesFirst } from "./pglite/queries-first.ts";
 import { Rows } from "./rows.ts";
 import { type SweepDefinition, Sweeps } from "./sweeps.ts";
 import { Tables } from "./tables.ts";
@@ -41,7 +42,7 @@ export async function openStore(connection: Connection, migrations: string): Pro
     await connection.close();
     throw isHstarError(error) ? error : databaseUnavailable(error);
   }
-  const db = createDatabase(connection);
+  const db = connection.embedded ? queriesFirst(createDatabase(connection)) : createDatabase(connection);
   const chunks = new Chunks(db);
   // The folder's owner is its only worker, so any that are listed are dead.
   if (db.embedded) await db.query((client) => client.$executeRaw`DELETE FROM worker`);
