@@ -168,3 +168,30 @@ test.each([
     }
   }
 });
+
+const certain = (from, to, p, mean) => ({ from, to, p, reward: { mean, variance: 0 } });
+
+test.each(["paths", "counts"])("under %s a tie is exactly 0, so the rewards' unit changes no sign", (sampling) => {
+  const signsAt = (unit) => {
+    const transitions = [
+      ...[certain("a", "c", 0.9, 1 / unit), certain("a", null, 0.1, 0)],
+      ...[certain("b", "c", 0.95, 1 / unit), certain("b", null, 0.05, 0), certain("c", null, 1, 7 / unit)],
+      ...[certain("bet", null, 0.6, 1 / unit), certain("bet", null, 0.4, -1 / unit)],
+    ];
+    const process = compile({ start: { a: 0.25, b: 0.25, bet: 0.5 }, transitions });
+    const variants = sampling === "paths" ? [...ALL, lstd(0)] : [TD, MC];
+    const results = run(process, [{ a: 1, b: -1 }, { bet: 1 }], { sampling, variants, trajectories: 40, count: 300 });
+    return results.flat().map(({ values }) => [...values].map(Math.sign));
+  };
+  const whole = signsAt(1);
+  for (const signs of whole) expect(signs).toContain(0);
+  expect(signsAt(10)).toEqual(whole);
+});
+
+test("a small gap between large values is no tie", () => {
+  const transitions = [certain("a", null, 1, 1e11 + 1), certain("b", null, 1, 1e11)];
+  const process = compile({ start: { a: 0.5, b: 0.5 }, transitions });
+  for (const [{ values }] of run(process, [{ a: 1, b: -1 }], { trajectories: 20_000, count: 1 })) {
+    expect(values[0]).toBeCloseTo(1, 3);
+  }
+});

@@ -6,6 +6,7 @@ import { pathsCost } from "./sample/paths-cost.ts";
 import type { Statistics } from "./sample/statistics.ts";
 import { type LstdSolver, lstdCost, lstdSolver } from "./solve/lstd.ts";
 import { type Factored, solverOf } from "./solve/solver.ts";
+import { momentsOf, ROUNDING } from "./theory/moments.ts";
 
 export interface Job {
   readonly process: Process;
@@ -27,6 +28,8 @@ export interface Cost {
 
 /** CPU seconds of one term of one estimate, as measured on one core. */
 const TERM_SECONDS = 1e-8;
+/** A total's rounding grows with the trajectories in it, but no estimate above 10⁻¹² of its terms is taken for a tie. */
+const WIDEST_TIE = 1e-12;
 
 type DataSet = Statistics & Partial<PathTotals>;
 /** Gives the value of each watched state that was visited, in an array that the next call overwrites. */
@@ -86,7 +89,10 @@ function samplerOf(
   };
 }
 
-/** Runs every variant on the same data sets. A target is undefined, for all alike, if one of its states was not visited. */
+/**
+ * Runs every variant on the same data sets. A target is undefined, for all alike, if one of its states was not visited.
+ * An estimate that is 0 but for rounding is exactly 0: rounding leans one way, and would decide the ties in `wrongSign`.
+ */
 export function estimate(job: Job): Estimates {
   const { process, variants, targets, first, count } = job;
   const watched = watchedStates(targets);
@@ -102,6 +108,10 @@ export function estimate(job: Job): Estimates {
     lstds.filter((lstd) => lstd !== undefined),
   );
 
+  const { gross, precise } = momentsOf(process);
+  const rewardSizes = watched.map((state) => (precise ? gross[state] : 0));
+  const tie = Math.min(WIDEST_TIE, ROUNDING + job.trajectories * Number.EPSILON);
+
   const values = new Float64Array(variants.length * targets.length * count);
   const outcomes = new Uint8Array(values.length);
   for (let i = 0; i < count; i++) {
@@ -111,11 +121,15 @@ export function estimate(job: Job): Estimates {
       for (let t = 0; t < targets.length; t++, at += count) {
         const { weights } = targets[t];
         let sum = 0;
+        let size = 0;
         let visited = true;
         for (let term = 0; term < weights.length; term++) {
-          sum += weights[term] * stateValues[positions[t][term]];
-          visited &&= data.visitors[positions[t][term]] > 0;
+          const position = positions[t][term];
+          sum += weights[term] * stateValues[position];
+          size += Math.abs(weights[term]) * Math.max(Math.abs(stateValues[position]), rewardSizes[position]);
+          visited &&= data.visitors[position] > 0;
         }
+        if (Math.abs(sum) <= tie * size && size < Infinity) sum = 0;
         values[at] = visited ? sum : Number.NaN;
         if (!visited) outcomes[at] = Outcome.undefined;
         else if (!Number.isFinite(sum)) outcomes[at] = Outcome.diverged;

@@ -13,6 +13,8 @@ export interface Moments {
   readonly system: Factored;
   /** V = N·(the mean reward of a step). */
   readonly value: Float64Array;
+  /** N·|the mean reward of a step|: the size of what cancels in V. */
+  readonly gross: Float64Array;
   /** σ², the variance of reward + V(next). */
   readonly stepVariance: Float64Array;
   /** v = N·σ². */
@@ -57,6 +59,7 @@ function solveMoments(process: Process): Moments {
     process,
     system,
     value,
+    gross,
     stepVariance,
     returnVariance: system.solve(stepVariance),
     visits: system.solveTransposed(process.start).map((m) => Math.max(m, Number.MIN_VALUE)),
