@@ -190,3 +190,10 @@ describe("inputs", () => {
     expect(call).toThrow(message);
   });
 });
+
+test("a name that `from` has read as a number is refused with the advice to quote it", () => {
+  const transitions = [{ from: 7, to: null, p: 1 }];
+  const advice = expect.objectContaining({ remedy: expect.stringContaining('Write "007" there') });
+  expect(() => mrpStates({ process: { start: { "007": 1 }, transitions } })).toThrow(advice);
+  expect(() => mrpState({ process: { start: { 7: 1 }, transitions }, state: "007" })).toThrow(advice);
+});

@@ -2,7 +2,7 @@ import type { Path } from "@hstar/study";
 import type { Process } from "../process.ts";
 import { componentsOf, type Graph } from "./components.ts";
 import { Draft, END } from "./draft.ts";
-import { invalid, show } from "./refusals.ts";
+import { invalid, quotingRemedy, show } from "./refusals.ts";
 
 export type Transition = Readonly<{
   from: string;
@@ -73,7 +73,9 @@ function pathOf({ transitions }: ProcessDefinition, name: string): Path {
 
 function checkNames({ start, transitions }: ProcessDefinition, known: ReadonlyMap<string, number>): void {
   const refuse = (name: string, ...path: Path): never => {
-    const remedy = "Check its spelling, or add a transition from it; one with `to: null` ends the trajectory.";
+    const remedy =
+      quotingRemedy(name, (other) => known.has(other)) ??
+      "Check its spelling, or add a transition from it; one with `to: null` ends the trajectory.";
     throw invalid([...PROCESS_PATH, ...path], `The state ${show(name)} has no transitions.`, remedy);
   };
   for (const name of Object.keys(start)) if (!known.has(name)) refuse(name, "start", name);

@@ -81,7 +81,7 @@ function readTransition(value: Json, path: Path): Transition {
   return { from, to, p, reward: { mean: mean + 0, variance: variance + 0 } };
 }
 
-/** A number or a boolean names the state that it would as a key of `start`. */
+/** A number or a boolean names the state that is spelled as it prints. */
 function nameOf(value: Json | undefined, path: Path, key: "from" | "to"): string {
   if (value !== undefined && typeof value !== "object") return String(value);
   const remedy = key === "to" ? "Name a state, or write `to: null` to end the trajectory." : "Name a state.";

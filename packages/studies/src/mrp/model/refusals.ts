@@ -28,3 +28,10 @@ export function checkLimit(name: "states" | "transitions", count: number, limits
 export function isMap(value: Json | undefined): value is Readonly<Record<string, Json>> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
+
+/** A file keeps `1.0` as written in a key, but reads it as the number 1 in `from` or `to`. */
+export function quotingRemedy(name: string, isKnown: (name: string) => boolean): string | undefined {
+  const read = String(Number(name));
+  if (name.trim() === "" || read === "NaN" || !isKnown(read)) return undefined;
+  return `Without quotes, ${name.trim()} in \`from\` or \`to\` is a number, and names the state ${show(read)}. Write ${show(name)} there.`;
+}

@@ -1,7 +1,7 @@
 import type { Target } from "@hstar/study";
 import type { Process, Weighting } from "../process.ts";
 import type { Model } from "./model.ts";
-import { invalid, isMap, show } from "./refusals.ts";
+import { invalid, isMap, quotingRemedy, show } from "./refusals.ts";
 
 type Weights = Readonly<Record<string, number>>;
 
@@ -25,7 +25,9 @@ export function readTarget({ name, definition }: Target, model: Model): Target {
     }
     if (model.conflict || model.has(state)) continue;
     const message = `${subject} names ${show(state)}, which is not a state that this process can reach.`;
-    const remedy = `Check its spelling, and that a route leads to it from a start state such as ${show(model.starts[0])}.`;
+    const remedy =
+      quotingRemedy(state, model.has) ??
+      `Check its spelling, and that a route leads to it from a start state such as ${show(model.starts[0])}.`;
     throw invalid([...path, state], message, remedy);
   }
   const weighted = entries.filter(([, weight]) => weight !== 0);
