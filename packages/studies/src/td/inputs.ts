@@ -17,22 +17,26 @@ function domainOf(field: Field): string {
   return `${field.type === "integer" ? "a whole" : "a finite"} number ${range}`.trim();
 }
 
-/** One setting may be passed to several functions, so a name is refused only if none of them takes it. */
+/** The inputs of the linear-quadratic functions. */
 const NAMES = "a drift inputMatrix Q R sigma gamma T B h N features alpha updates theta0 radius K A".split(" ");
 
-function refuseUnknown(inputs: object): void {
-  const name = Object.keys(inputs).find((key) => !NAMES.includes(key));
+function refuseUnknown(inputs: object, names: readonly string[]): void {
+  const name = Object.keys(inputs).find((key) => !names.includes(key));
   if (name === undefined) return;
-  const [message, remedy] = [`"${name}" is not an input.`, `The names are ${NAMES.join(", ")}.`];
+  const [message, remedy] = [`"${name}" is not an input.`, `The names are ${names.join(", ")}.`];
   throw new HstarError({ code: "unknown_name", message, remedy, path: ["parameters", name] });
 }
 
-/** The inputs of a public theory function, held to the domains of a sweep file and with its defaults. */
+/**
+ * The inputs of a public theory function, held to the domains of a sweep file and with its defaults. One setting may be
+ * passed to several functions, so `names` has all that any of them takes.
+ */
 export function checked<Inputs extends object>(
   inputs: Inputs,
   fields: Readonly<Record<string, Field>>,
+  names: readonly string[] = NAMES,
 ): Required<Inputs> {
-  refuseUnknown(inputs);
+  refuseUnknown(inputs, names);
   const filled: Record<string, unknown> = { ...(inputs as object) };
   for (const [name, field] of Object.entries(fields)) {
     filled[name] ??= field.default;

@@ -20,24 +20,13 @@ const FIELDS = {
   variance: { type: "number", min: 0, description: "The limit of trajectories times the estimate's variance." },
   alpha: { type: "number", above: 0, below: 0.5, default: 0.05, description: "The rate of wrong decisions allowed." },
 } satisfies Record<string, Field>;
-/** One setting may be passed to several functions, so a name is refused only if none of them takes it. */
 const NAMES = [...new Set(Object.keys({ ...manifest.parameters, ...FIELDS })), "state", "a", "b", "weights", "targets"];
 
 const FINITE = "Replace NaN and Infinity with finite numbers.";
 const isNotWild = (value: unknown): boolean => typeof value !== "number" || Number.isFinite(value);
 
-function readFields(inputs: object, fields: Readonly<Record<string, Field>>): Values {
-  const unknown = Object.keys(inputs).find((name) => !NAMES.includes(name));
-  if (unknown !== undefined) {
-    const [message, remedy] = [`${show(unknown)} is not an input.`, `The names are ${NAMES.join(", ")}.`];
-    throw new HstarError({ code: "unknown_name", message, remedy, path: ["parameters", unknown] });
-  }
-  const filled = Object.entries(fields).map(([name, field]) => [
-    name,
-    { ...field, default: (inputs as Values)[name] ?? field.default },
-  ]);
-  return checked({}, Object.fromEntries(filled));
-}
+const readFields = (inputs: object, fields: Readonly<Record<string, Field>>): Values =>
+  checked(inputs as Values, fields, NAMES);
 
 export function readNumber(inputs: object, name: Exclude<keyof typeof FIELDS, "estimator">): number {
   return readFields(inputs, { [name]: FIELDS[name] })[name] as number;
