@@ -1,6 +1,6 @@
 # Figure 11: how often each estimator prefers the worse of two states, on the process of Figure 10.
 #
-# Expect wrongSign to follow theoryWrongSign; `--format csv` has both. The two states differ by 0.24 in this instance.
+# Expect the rate of wrong signs to follow its theory. The two states differ by 0.24 in this instance.
 # To be wrong 5% of the time TD needs about 360 trajectories, and Monte Carlo 58,000 (sampleSizeFor5Percent).
 # The paper has 10,000 replications.
 name: benefits-fig11

@@ -38,6 +38,23 @@ test("with a baseline, the paired ratio keeps its prediction beside it, and a wi
   expect(await at(40)).toMatch(/lstd +1.90e-4 ± 6e-6 +1.89e-4\n/);
 });
 
+test("ratios, predicted wrong signs and counts of trouble that have no room go on below, beside the keys", async () => {
+  const signs = { wrongSign: 0.25, wrongSignSe: 0.01, theoryWrongSign: 0.243 };
+  const table = tableOf([
+    row({ mseRatio: 0.2134, mseRatioSe: 0.008, theoryMseRatio: 0.2049, undefined: 7, ...signs }),
+    row({ estimator: "monte-carlo", mseRatio: 1, mseRatioSe: 0, theoryMseRatio: 1, undefined: 7, ...signs }),
+  ]);
+  const layout = { ...LAYOUT, baseline: "monte-carlo", optimize: null };
+  for (const width of [44, 60, 80]) {
+    const text = await render("table", table, { layout, width });
+    expect(widest(text)).toBeLessThanOrEqual(width);
+    for (const shown of [/^lstd .*0\.213 ± 0\.008/m, /^lstd .*0\.250 ± 0\.010/m, /^lstd .* 7$/m]) {
+      expect(text).toMatch(shown);
+    }
+  }
+  expect(await render("table", table, { layout })).toMatch(/0\.250 ± 0\.010 +0\.243/);
+});
+
 test("columns are dropped as the terminal narrows, and h*, its edge and the MSE stay", async () => {
   expect(await render("table", optimum, { table: "optimum", width: 120 })).toMatch(/bracket +pBest/);
   for (let width = 48; width <= 120; width++) {

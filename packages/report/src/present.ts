@@ -2,6 +2,7 @@ import type { Layout, Row, TableName } from "@hstar/client";
 import type { Column } from "@hstar/study";
 import { numberIn, reasonOf, TROUBLE, valueIn } from "./rows.ts";
 import {
+  decimalEntries,
   type Entry,
   measureEntries,
   numberEntries,
@@ -10,7 +11,6 @@ import {
   type ShownColumn,
   settingEntries,
   textEntry,
-  twoDecimalEntries,
 } from "./shown.ts";
 
 export interface Subject {
@@ -39,7 +39,7 @@ export function present(subject: Subject, columns: readonly Column[], rows: read
         ? // Here a derived column describes the winner, so it must not read as a setting.
           [...keys, ...optimumColumns(layout, rows), ...slopeColumns(rows), ...troubleColumns(rows), ...derived]
         : [
-            ...keys,
+            ...keys.map((key): ShownColumn => ({ ...key, role: "key" })),
             ...derived,
             ...measureColumns(layout, rows),
             ...detailColumns(layout, rows),
@@ -50,6 +50,10 @@ export function present(subject: Subject, columns: readonly Column[], rows: read
 
 function shown(title: string, rank: number, entries: readonly Entry[]): ShownColumn {
   return { title, rank, entries };
+}
+
+function wanted(title: string, rank: number, entries: readonly Entry[]): ShownColumn {
+  return { title, rank, entries, role: "wanted" };
 }
 
 /** The names that tell rows apart, in the order of showing. An axis gives way to its spelling in `over`. */
@@ -125,7 +129,7 @@ function optimumColumns(layout: Layout, rows: readonly Row[]): ShownColumn[] {
       edge,
       shown("ties", Rank.main + 6, settingEntries(rows, "ties")),
       bracket,
-      shown("pBest", Rank.extra + 7, twoDecimalEntries(rows, "pBest")),
+      shown("pBest", Rank.extra + 7, decimalEntries(rows, "pBest")),
       theory,
       theoryEdge,
       ...measureColumns(layout, rows),
@@ -151,7 +155,7 @@ function measureColumns(layout: Layout, rows: readonly Row[]): ShownColumn[] {
     ...withStatus(shown(MEASURE_TITLES[by], Rank.essential, measureEntries(rows, by)), rows),
     ...(by === "mse" ? [] : [shown("MSE", Rank.main, measureEntries(rows, "mse"))]),
     theory,
-    shown("MSE ratio", Rank.main + 5, measureEntries(withoutBaseline(layout, rows), "mseRatio")),
+    wanted("MSE ratio", Rank.main + 5, measureEntries(withoutBaseline(layout, rows), "mseRatio")),
   ];
 }
 
@@ -181,18 +185,29 @@ function detailColumns(layout: Layout, rows: readonly Row[]): ShownColumn[] {
       truth,
     ];
   }
-  const signMatters = rows.some((row) => numberIn(row, "wrongSign"));
   return [
     ratio,
     shown("bias", Rank.extra + 4, measureEntries(rows, "bias")),
-    ...(signMatters ? [shown("wrong sign", Rank.extra + 3, measureEntries(rows, "wrongSign"))] : []),
+    ...signColumns(rows),
     truth,
     shown("stopped", Rank.extra + 5, settingEntries(rows, "stopped")),
   ];
 }
 
+/** Wrong signs are a detail, unless the study predicts them. */
+function signColumns(rows: readonly Row[]): ShownColumn[] {
+  if (!rows.some((row) => numberIn(row, "wrongSign"))) return [];
+  const measured = measureEntries(rows, "wrongSign");
+  const predicted = decimalEntries(rows, "theoryWrongSign", THEORY_DIGITS);
+  if (!predicted.some(Boolean)) return [shown("wrong sign", Rank.extra + 3, measured)];
+  return [
+    wanted("wrong sign", Rank.main + 2, measured),
+    { ...shown("theory wrong sign", Rank.main + 1, predicted), beside: "wrong sign" },
+  ];
+}
+
 function slopeColumns(rows: readonly Row[]): ShownColumn[] {
-  const twoDecimals = (name: string): Entry[] => twoDecimalEntries(rows, name);
+  const twoDecimals = (name: string): Entry[] => decimalEntries(rows, name);
   return [
     shown("slope", Rank.extra + 3, twoDecimals("slope")),
     shown("slope range", Rank.extra + 1, rangeEntries(twoDecimals("slopeLow"), twoDecimals("slopeHigh"))),
@@ -202,7 +217,7 @@ function slopeColumns(rows: readonly Row[]): ShownColumn[] {
 
 function troubleColumns(rows: readonly Row[]): ShownColumn[] {
   return TROUBLE.filter((name) => rows.some((row) => numberIn(row, name))).map((name) =>
-    shown(name, Rank.main + 7, settingEntries(rows, name)),
+    wanted(name, Rank.main + 7, settingEntries(rows, name)),
   );
 }
 

@@ -18,6 +18,8 @@ export interface ShownColumn {
   readonly rank: number;
   /** The title of a column of higher rank, without which this one is not worth its room. */
   readonly beside?: string;
+  /** Where a `wanted` column has no room, the table goes on below, with the `key` columns again. */
+  readonly role?: "key" | "wanted";
   /** One for each row. */
   readonly entries: readonly Entry[];
 }
@@ -61,10 +63,10 @@ export function numberEntries(rows: readonly Row[], name: string, digits: number
 }
 
 /** For numbers of order one, such as a chance or a slope. */
-export function twoDecimalEntries(rows: readonly Row[], name: string): Entry[] {
+export function decimalEntries(rows: readonly Row[], name: string, places = 2): Entry[] {
   return rows.map((row) => {
     const value = numberIn(row, name);
-    return value === null ? null : { kind: "number", text: (Math.abs(value) < 0.005 ? 0 : value).toFixed(2) };
+    return value === null ? null : { kind: "number", text: value.toFixed(places).replace(/^-(?=[0.]+$)/, "") };
   });
 }
 

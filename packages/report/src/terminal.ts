@@ -22,8 +22,21 @@ export function layOut(shown: readonly ShownColumn[], width: number): string[] {
   const all = shown.map(size);
   const columns = keepThoseThatFit(all, width);
   if (columns.length === 0) return [];
-  const missed = all.filter((column) => column.rank >= Rank.main && !columns.includes(column));
+  const keys = all.filter(({ role }) => role === "key");
+  let lines = draw(columns, width);
+  let missed = all.filter((column) => column.rank >= Rank.main && !columns.includes(column));
+  while (keys.length > 0 && missed.some(({ role }) => role === "wanted")) {
+    const part = keepThoseThatFit([...keys, ...missed], width);
+    if (part.length === keys.length) break;
+    lines = [...lines, "", ...draw(part, width)];
+    missed = missed.filter((column) => !part.includes(column));
+  }
+  if (missed.length === 0) return lines;
   const apology = `Too narrow for ${missed.map(({ title }) => title).join(", ")}. --format csv has every column.`;
+  return [...lines, "", ...wrap(apology, width)];
+}
+
+function draw(columns: readonly SizedColumn[], width: number): string[] {
   const widths = shareOut(columns, width);
   const pad = (text: string, c: number): string => {
     const space = " ".repeat(Math.max(0, widths[c] - widthOf(text)));
@@ -45,7 +58,6 @@ export function layOut(shown: readonly ShownColumn[], width: number): string[] {
     ...linesOf(titles, "bottom"),
     widths.map((each) => "─".repeat(each)).join(GAP),
     ...rows.flatMap((texts) => linesOf(texts, "top")),
-    ...(missed.length > 0 ? ["", ...wrap(apology, width)] : []),
   ];
 }
 
@@ -65,7 +77,7 @@ function partsOf(entry: Entry): readonly [string, string] | null {
   return [entry.text.slice(0, point), entry.text.slice(point)];
 }
 
-function size({ title: rawTitle, rank, beside, entries }: ShownColumn): SizedColumn {
+function size({ title: rawTitle, rank, beside, role, entries }: ShownColumn): SizedColumn {
   const title = printable(rawTitle);
   const parts = entries.map(partsOf);
   const left = widest(parts.map((part) => part?.[0].length ?? 0));
@@ -81,6 +93,7 @@ function size({ title: rawTitle, rank, beside, entries }: ShownColumn): SizedCol
     title,
     rank,
     beside,
+    role,
     texts,
     alignRight: left > 0,
     natural: widest([title, ...texts].map(widthOf)),
