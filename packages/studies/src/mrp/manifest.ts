@@ -44,7 +44,7 @@ const parameters: Manifest["parameters"] = {
     type: "choice",
     choices: ["paths", "counts"],
     default: "paths",
-    description: "counts has the same law and is faster, for td and monte-carlo on a few target states.",
+    description: "counts has the same law and is faster on large data sets, for td and monte-carlo on a few states.",
   },
   noise: {
     type: "choice",
