@@ -70,6 +70,7 @@ export function limitsFromEnv(env: Readonly<Record<string, string | undefined>>)
 
 export function formatCount(count: number): string {
   if (!Number.isFinite(count)) return "more than 1e308";
+  if (count > 0 && count < 1) return count.toLocaleString("en-US", { maximumSignificantDigits: 3 });
   return count < 1e18 ? count.toLocaleString("en-US") : count.toExponential(1);
 }
 

@@ -15,7 +15,12 @@ function refusal(name: string, code: string, fault: string, remedy: string): Hst
 export function checkDimensions(name: string, dimensions: number, limit: number): void {
   if (dimensions <= limit) return;
   const remedy = `Use a system with at most ${limit} dimensions.`;
-  throw refusal(name, "over_limit", `has ${dimensions} dimensions; the limit is ${limit}`, remedy);
+  throw refusal(
+    name,
+    "over_limit",
+    `has ${dimensions} dimensions; the limit is ${limit} (HSTAR_MAX_DIMENSIONS)`,
+    remedy,
+  );
 }
 
 /** A list of equally long rows of finite numbers, at most `limit` each way. −0 becomes 0. */
