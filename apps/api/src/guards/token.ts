@@ -13,21 +13,16 @@ export function needsToken(path: string): boolean {
 }
 
 /**
- * An address that sends too many wrong tokens is refused even the right one, or it could go on guessing. Spared are
- * this machine and addresses that have had it right before: one stale script must not lock its neighbours out.
+ * The right token always passes: behind a proxy, a tunnel or Docker's gateway all clients have one address, and a
+ * stale script must not lock the others out. So it is the token's length, not the rate limit, that defeats guessing.
  */
 export function requireToken(token: string, settings: GuardSettings): RequestHandler[] {
   const expected = digest(token);
-  const known = new Set<string | undefined>(["127.0.0.1", "::1", "::ffff:127.0.0.1"]);
   // Digests are compared, so that the time taken tells nothing of the token, not even its length.
   const isRight = (request: Request): boolean => timingSafeEqual(digest(tokenOf(request) ?? ""), expected);
-  const isNoGuess = (request: Request): boolean => !tokenOf(request) || (known.has(request.ip) && isRight(request));
 
   const check: RequestHandler = (request, response, next) => {
-    if (isRight(request)) {
-      known.add(request.ip);
-      return next();
-    }
+    if (isRight(request)) return next();
     response.set("WWW-Authenticate", "Bearer");
     throw new HstarError({
       code: "unauthorized",
@@ -36,5 +31,5 @@ export function requireToken(token: string, settings: GuardSettings): RequestHan
       remedy: "Set HSTAR_TOKEN to the token of `hstar serve`, or send it as `Authorization: Bearer TOKEN`.",
     });
   };
-  return [limitRate("wrongTokensPerMinute", settings, isNoGuess), check];
+  return [limitRate("wrongTokensPerMinute", settings, (request) => !tokenOf(request) || isRight(request)), check];
 }

@@ -6,13 +6,18 @@ const LEVELS = ["info", "warn", "error", "silent"];
 /** While Postgres or Redis is away, the same warning comes many times a second. */
 const REPEAT_AFTER_MS = 10_000;
 
-/** JSON lines on standard error. Passwords in URLs are blanked, wherever a library's message may have put one. */
+/** A library's message, or a study's, may quote a URL. */
+function withoutPasswords(line: string): string {
+  return line.replace(/(:\/\/[^\s:/"]*:)[^\s"]*@/g, "$1***@").replace(/([?&]\w*password=)[^\s"&\\]*/gi, "$1***");
+}
+
+/** JSON lines on standard error. */
 export function createLog(defaultLevel: string): Log {
   const level = process.env.HSTAR_LOG_LEVEL || defaultLevel;
   if (!LEVELS.includes(level)) throw badSetting(`HSTAR_LOG_LEVEL is "${level}".`, `Use one of ${LEVELS.join(", ")}.`);
   const logger = pino(
     { level, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (label) => ({ level: label }) } },
-    { write: (line) => void process.stderr.write(line.replace(/(:\/\/[^\s:/"]*:)[^\s"]*@/g, "$1***@")) },
+    { write: (line) => void process.stderr.write(withoutPasswords(line)) },
   );
   const warned = new Map<string, number>();
   return {

@@ -8,6 +8,8 @@ import { clusterUrls, dataFolderOf, type HostOptions, settingsOf } from "./setti
 import { stopPromptly, stopSignal } from "./stop.ts";
 import { freshToken, tokenFromEnv } from "./token.ts";
 
+const SAFE_TOKEN_LENGTH = 16;
+
 async function waitToOwn(folder: string): Promise<Ownership> {
   for (let told = false; ; await sleep(100)) {
     const ownership = tryToOwn(folder);
@@ -45,7 +47,10 @@ export async function serve(options: HostOptions & { readonly host: string; read
   const stopped = stopSignal();
 
   note(urls ? "Running as a cluster: `hstar worker` processes do the computing." : `Running embedded, on ${folder}.`);
-  if (!given) process.stderr.write(`For clients elsewhere: HSTAR_TOKEN=${token}\n`);
+  // Standard error is the log, which is kept and passed around.
+  if (!given) process.stdout.write(`HSTAR_TOKEN=${token}\n`);
+  if (token.length < SAFE_TOKEN_LENGTH)
+    note("HSTAR_TOKEN is short enough to guess. Make one with `openssl rand -hex 24`.");
   process.stderr.write(`hstar is listening on ${server.url}\n`);
   await stopped;
   await stopPromptly(server.close());
