@@ -1,5 +1,5 @@
 import { isFinished, type Sweep, type SweepSummary } from "@hstar/client";
-import type { StoredSummary } from "@hstar/store";
+import type { NewSweep, StoredSummary } from "@hstar/store";
 import type { Request } from "express";
 import type { ApiDeps } from "./deps.ts";
 
@@ -23,4 +23,24 @@ export async function sweepView(deps: ApiDeps, id: string): Promise<Sweep> {
   const failures = stored.failedCells > 0 ? await sweeps.failures(id) : [];
   const summary = await summaryView(deps, stored);
   return { ...summary, spec: JSON.parse(spec), layout: description.layout, notes: stored.notes, failures };
+}
+
+/** For a sweep that has been stored but cannot be read back: that is no failure of its submission. */
+export function submittedView(id: string, sweep: NewSweep): Sweep {
+  const { name, study, spec, fingerprint, description, notes, planned } = sweep;
+  const times = { submittedAt: new Date().toISOString(), startedAt: null, finishedAt: null };
+  return {
+    id,
+    name,
+    study,
+    state: "queued",
+    progress: { total: planned, computed: 0, reused: 0 },
+    failedCells: 0,
+    waitingFor: "Waiting for the database. The sweep is stored, and is shown as it was submitted.",
+    provenance: { ...description.versions, fingerprint, ...times, cpuSeconds: 0 },
+    spec: JSON.parse(spec),
+    layout: description.layout,
+    notes,
+    failures: [],
+  };
 }

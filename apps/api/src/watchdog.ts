@@ -42,10 +42,14 @@ export function createWatchdog(store: Store, seconds: number | null): Watchdog {
     });
 }
 
+export function isDatabaseLost(error: unknown): error is HstarError {
+  return isHstarError(error) && error.code === "database_unavailable";
+}
+
 /** For a `catch`: if the database was lost, adds to the error what that means for this request. */
 export function ifDatabaseLost(meaning: string, changes?: Partial<Problem>): (error: unknown) => never {
   return (error) => {
-    if (!isHstarError(error) || error.code !== "database_unavailable") throw error;
+    if (!isDatabaseLost(error)) throw error;
     throw new HstarError({ ...error.problem, message: `${error.message} ${meaning}`, ...changes }, { cause: error });
   };
 }

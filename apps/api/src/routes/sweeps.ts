@@ -1,3 +1,5 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { firstTasks } from "@hstar/engine";
 import { HstarError, messageOf } from "@hstar/study";
 import type { Request } from "express";
@@ -5,12 +7,15 @@ import { z } from "zod";
 import type { ApiDeps, SweepKey } from "../deps.ts";
 import { type Route, route } from "../route.ts";
 import { listOf, summarySchema, sweepSchema } from "../schemas.ts";
-import { summaryView, sweepIdOf, sweepView } from "../views.ts";
-import { ifDatabaseLost, type Watchdog } from "../watchdog.ts";
+import { submittedView, summaryView, sweepIdOf, sweepView } from "../views.ts";
+import { ifDatabaseLost, isDatabaseLost, type Watchdog } from "../watchdog.ts";
+
+/** Connections tend to be cut together, and the pool needs a moment to notice. */
+const RETRY_AFTER_MS = 250;
 
 const noQuery = z.object({});
 const whole = z.string().trim().min(1).pipe(z.coerce.number<string>().int()).meta({ type: "integer" });
-const overrides = z.object({
+export const overrides = z.object({
   seed: whole.optional().describe("Replaces the file's seed."),
   replications: whole.optional().describe("Replaces the file's replications."),
 });
@@ -53,17 +58,22 @@ export function sweepRoutes(deps: ApiDeps, watch: Watchdog): Route[] {
       response: sweepSchema,
       watchesDatabase: true,
       async handle({ query, request, response }) {
-        const key = idempotencyKeyOf(request);
+        const key = idempotencyKeyOf(request) ?? randomUUID();
         const { sweep } = await planner.prepare(request.body ?? "", query);
         // Asking first lets most submissions during an outage get a definite answer.
         await watch(store.deployment.ping()).catch(ifDatabaseLost("The sweep was not submitted."));
-        const id = await watch(store.sweeps.create(sweep, firstTasks(sweep.description), key)).catch(perhapsStored);
+        const create = (): Promise<string> => store.sweeps.create(sweep, firstTasks(sweep.description), key);
+        // A connection cut at the commit hides its outcome, which the key lets a second try find.
+        const stored = create().catch(async (error) => {
+          if (!isDatabaseLost(error)) throw error;
+          await sleep(RETRY_AFTER_MS);
+          if (response.headersSent) throw error;
+          return create();
+        });
+        const id = await watch(stored).catch(perhapsStored);
         response.location(`/v1/sweeps/${id}`).locals.sweep = id;
         const view = start({ id, fingerprint: sweep.fingerprint }).then(() => sweepView(deps, id));
-        const remedy = `Do not submit it again. When the database is back, follow it with \`hstar watch ${id}\`.`;
-        return watch(view).catch(
-          ifDatabaseLost(`The sweep was stored before that, as ${id}, and will run.`, { remedy }),
-        );
+        return watch(view).catch((error) => (isDatabaseLost(error) ? submittedView(id, sweep) : Promise.reject(error)));
       },
     }),
     route({
