@@ -12,6 +12,7 @@ import { sendProblems } from "./problems.ts";
 import { recordRequests } from "./requests.ts";
 import { type Route, readQuery } from "./route.ts";
 import { eventsRoute } from "./routes/events.ts";
+import { manageRoutes } from "./routes/manage.ts";
 import { metricsRoute } from "./routes/metrics.ts";
 import { serviceRoutes } from "./routes/service.ts";
 import { sweepRoutes } from "./routes/sweeps.ts";
@@ -67,6 +68,7 @@ export function createApp(deps: ApiDeps, { closing, loopbackName }: AppOptions):
   const watch = createWatchdog(deps.store, deps.probeSeconds);
   const described = [
     ...sweepRoutes(deps, watch),
+    ...manageRoutes(deps),
     eventsRoute(deps, watch, closing),
     ...tableRoutes(deps),
     ...serviceRoutes(deps, watch),

@@ -1,13 +1,10 @@
-import type { HstarClient } from "@hstar/client";
-import { connect } from "./host/connect.ts";
+import { connect, type Host } from "./host/connect.ts";
 import type { HostOptions } from "./host/settings.ts";
 import { interruptibly } from "./interrupt.ts";
 
 export type { HostOptions };
 
-export interface Api {
-  readonly client: HstarClient;
-  readonly embedded: boolean;
+export interface Api extends Omit<Host, "close"> {
   /** Aborted by Ctrl-C. */
   readonly signal: AbortSignal;
 }
@@ -22,7 +19,7 @@ export function withApi<T>(
     const host = await connect(options, need);
     try {
       signal.throwIfAborted();
-      return await work({ client: host.client, embedded: host.embedded, signal });
+      return await work({ ...host, signal });
     } finally {
       await host.close();
     }

@@ -49,9 +49,14 @@ export function failureLines({ failures, failedCells }: Sweep): string[] {
   return others > 0 ? [...lines, `${counted(others, "other cell")} failed; see \`hstar results\`.`] : lines;
 }
 
+/** Such as " (B = 1024, h = 0.5)"; empty if there are none. */
+export function settingsText(settings: Failure["parameters"]): string {
+  const values = Object.entries(settings).map(([name, value]) => `${name} = ${value}`);
+  return values.length > 0 ? ` (${values.join(", ")})` : "";
+}
+
 function failureLine({ cell, parameters, replication, message }: Failure): string {
   if (cell === null) return `The sweep failed: ${message}`;
-  const values = Object.entries(parameters).map(([name, value]) => `${name} = ${value}`);
-  const where = values.length > 0 ? ` (${values.join(", ")})` : "";
+  const where = settingsText(parameters);
   return `Cell ${cell}${where} failed${replication === null ? "" : ` at replication ${replication}`}: ${message}`;
 }

@@ -25,6 +25,19 @@ export function printLines(lines: readonly string[]): Promise<void> {
   return print(lines.map((line) => `${line}\n`).join(""));
 }
 
+/** A label and its text. One whose text is null is left out. */
+export type Fact = readonly [label: string, text: string | null];
+
+export function printFacts(facts: readonly Fact[]): Promise<void> {
+  const width = facts.reduce((most, [label]) => Math.max(most, printable(label).length), 0) + 2;
+  const lines = facts.flatMap(([label, text]) =>
+    (text === null ? [] : wrap(printable(text), terminalWidth() - width)).map((line, i) =>
+      ((i === 0 ? printable(label) : "").padEnd(width) + line).trimEnd(),
+    ),
+  );
+  return printLines(lines);
+}
+
 export function printJson(value: unknown): Promise<void> {
   return print(`${JSON.stringify(value, null, 2)}\n`);
 }

@@ -52,6 +52,19 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     });
 
   program
+    .command("plan")
+    .description("count a sweep's cells and estimate its time and storage, without running it")
+    .argument("<file>", FILE)
+    .addOption(format(TEXT_OR_JSON))
+    .addOption(seed())
+    .addOption(replications())
+    .addOption(threads())
+    .addOption(study())
+    .action(async (file, _, command) => {
+      await (await import("./commands/plan.ts")).plan(file, command.optsWithGlobals());
+    });
+
+  program
     .command("submit")
     .description("hand a sweep to a running server and print its id")
     .argument("<file>", FILE)
@@ -80,6 +93,33 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     });
 
   program
+    .command("cancel")
+    .description("stop a sweep, keeping what is stored")
+    .argument("[sweep]", SWEEP, "latest")
+    .action(async (ref, _, command) => {
+      await (await import("./commands/cancel.ts")).cancel(ref, command.optsWithGlobals());
+    });
+
+  program
+    .command("resume")
+    .description("carry on with a sweep, and retry its failed cells")
+    .argument("[sweep]", SWEEP, "latest")
+    .addOption(threads())
+    .addOption(study())
+    .action(async (ref, _, command) => {
+      finish(await (await import("./commands/resume.ts")).resume(ref, command.optsWithGlobals()));
+    });
+
+  program
+    .command("delete")
+    .description("delete a sweep, and the estimates that no other sweep uses")
+    .argument("<sweep>", SWEEP)
+    .option("-y, --yes", "do not ask, even on a terminal")
+    .action(async (ref, _, command) => {
+      finish(await (await import("./commands/delete.ts")).deleteSweep(ref, command.optsWithGlobals()));
+    });
+
+  program
     .command("list")
     .description("list the sweeps, newest first")
     .addOption(format(FORMATS))
@@ -100,6 +140,18 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
   }
 
   program
+    .command("replay")
+    .description("recompute one replication here, and show what was learned")
+    .argument("[sweep]", SWEEP, "latest")
+    .option("--where <condition>", "picks the cell, as in B=4096; repeatable", repeated)
+    .requiredOption("--replication <k>", "which replication, counted from 0", wholeNumber(0))
+    .addOption(format(TEXT_OR_JSON))
+    .addOption(study())
+    .action(async (ref, _, command) => {
+      finish(await (await import("./commands/replay.ts")).replay(ref, command.optsWithGlobals()));
+    });
+
+  program
     .command("serve")
     .description("serve the API: a cluster's with DATABASE_URL and REDIS_URL, else embedded and computing too")
     .option("--host <host>", "the address to listen on", "127.0.0.1")
@@ -118,6 +170,14 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .addOption(study())
     .action(async (_, command) => {
       await (await import("./host/work.ts")).work(command.optsWithGlobals());
+    });
+
+  program
+    .command("workers")
+    .description("list the workers that are connected")
+    .addOption(format(TEXT_OR_JSON))
+    .action(async (_, command) => {
+      await (await import("./commands/workers.ts")).workers(command.optsWithGlobals());
     });
 
   program

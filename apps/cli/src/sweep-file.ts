@@ -51,14 +51,20 @@ async function readAtMost(stream: AsyncIterable<Buffer>, limit: number): Promise
   return Buffer.concat(chunks);
 }
 
-/** Submits the file, and puts its name on a refusal. */
-export async function submitFile(client: HstarClient, file: SweepFile, options: SubmitOptions): Promise<Sweep> {
-  try {
-    return await client.submit(file.text, { seed: options.seed, replications: options.replications });
-  } catch (error) {
+/** For a `catch`: puts the file's name on a refusal. */
+export function namingFile(file: SweepFile): (error: unknown) => never {
+  return (error) => {
     if (!isBadInput(error)) throw error;
     const { line } = error.problem;
     const place = line && !new RegExp(`\\bline ${line}\\b`, "i").test(error.message) ? `, line ${line}` : "";
     throw new HstarError({ ...error.problem, message: `${file.name}${place}: ${error.message}` }, { cause: error });
-  }
+  };
+}
+
+export function submitFile(
+  client: HstarClient,
+  file: SweepFile,
+  { seed, replications }: SubmitOptions,
+): Promise<Sweep> {
+  return client.submit(file.text, { seed, replications }).catch(namingFile(file));
 }

@@ -1,15 +1,19 @@
-import { HstarError } from "@hstar/study";
+import { HstarError, isHstarError } from "@hstar/study";
 import { type ClientOptions, Transport } from "./transport.ts";
 import {
+  type Deletion,
   isFinished,
   type Page,
   type Row,
+  type StoredReplication,
   type StudyListing,
   type Sweep,
+  type SweepPlan,
   type SweepSummary,
   type Table,
   type TableName,
   type TableQuery,
+  type WorkerListing,
 } from "./types.ts";
 import { decodeRow } from "./wire.ts";
 
@@ -20,6 +24,11 @@ export interface SubmitOptions {
   readonly replications?: number;
   /** Submissions with one key make one sweep. The default is a fresh key. */
   readonly idempotencyKey?: string;
+}
+
+export interface PlanOptions extends Pick<SubmitOptions, "seed" | "replications"> {
+  /** What the time is estimated for. The default is the threads of the workers that can run the sweep. */
+  readonly threads?: number;
 }
 
 export interface WatchOptions {
@@ -40,6 +49,7 @@ interface Listing<T> {
 }
 
 const TABLE_PAGE_ROWS = 5000;
+const WHOLE_ID = /^[0-9a-f]{12}$/;
 
 /** hstar's HTTP API. A `ref` is a sweep's id, a unique prefix of one, a name (its newest sweep) or `latest`. */
 export class HstarClient {
@@ -52,14 +62,20 @@ export class HstarClient {
   /** Takes a sweep file's text, YAML or JSON, or the same as an object. */
   async submit(file: string | object, options: SubmitOptions = {}): Promise<Sweep> {
     const { seed, replications, idempotencyKey = randomKey() } = options;
-    const isText = typeof file === "string";
+    const { headers, body } = contentOf(file);
     return this.#transport.json({
       method: "POST",
       path: "/v1/sweeps",
       query: { seed, replications },
-      headers: { "Content-Type": isText ? "application/yaml" : "application/json", "Idempotency-Key": idempotencyKey },
-      body: isText ? file : JSON.stringify(file),
+      headers: { ...headers, "Idempotency-Key": idempotencyKey },
+      body,
     });
+  }
+
+  /** What `submit` would compute and cost. Nothing is simulated or stored. */
+  async plan(file: string | object, { seed, replications, threads }: PlanOptions = {}): Promise<SweepPlan> {
+    const query = { seed, replications, threads };
+    return this.#transport.json({ method: "POST", path: "/v1/plans", query, ...contentOf(file) });
   }
 
   async sweep(ref: string): Promise<Sweep> {
@@ -82,6 +98,30 @@ export class HstarClient {
 
   async resume(ref: string): Promise<Sweep> {
     return this.#transport.json({ method: "POST", path: `${sweepPath(ref)}/resume` });
+  }
+
+  /** Deletes a sweep with the estimates that no other uses, waits until their space is freed, and returns its id. */
+  async delete(ref: string, { signal }: { readonly signal?: AbortSignal } = {}): Promise<string> {
+    // Were the request repeated with a name or `latest`, it would delete a second sweep.
+    const id = WHOLE_ID.test(ref) ? ref : (await this.sweep(ref)).id;
+    const ask = (target: string): Promise<Deletion> =>
+      this.#transport.json({ method: "DELETE", path: sweepPath(target), signal });
+    let deletion = await ask(id);
+    while (!deletion.freed) {
+      deletion = await ask(deletion.id).catch((error) => {
+        if (isHstarError(error) && error.code === "sweep_not_found") return { id: deletion.id, freed: true };
+        throw error;
+      });
+    }
+    return deletion.id;
+  }
+
+  /** What is stored of one replication, in the one cell whose results rows pass `where`. */
+  async storedReplication(
+    ref: string,
+    query: Pick<TableQuery, "where"> & { readonly replication: number },
+  ): Promise<StoredReplication> {
+    return this.#transport.json({ path: `${sweepPath(ref)}/replay`, query });
   }
 
   /** The sweep as it changes, ending with the finished one. Rides out a restart of the server. */
@@ -131,9 +171,19 @@ export class HstarClient {
     return { columns: first.columns, pages: { [Symbol.asyncIterator]: pages } };
   }
 
+  async workers(): Promise<readonly WorkerListing[]> {
+    return (await this.#transport.json<Listing<WorkerListing>>({ path: "/v1/workers" })).rows;
+  }
+
   async studies(): Promise<readonly StudyListing[]> {
     return (await this.#transport.json<Listing<StudyListing>>({ path: "/v1/studies" })).rows;
   }
+}
+
+function contentOf(file: string | object): { headers: Record<string, string>; body: string } {
+  return typeof file === "string"
+    ? { headers: { "Content-Type": "application/yaml" }, body: file }
+    : { headers: { "Content-Type": "application/json" }, body: JSON.stringify(file) };
 }
 
 function sweepPath(ref: string): string {

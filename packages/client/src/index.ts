@@ -1,4 +1,5 @@
-export { HstarClient, type PageQuery, type SubmitOptions, type WatchOptions } from "./client.ts";
+export { HstarClient, type PageQuery, type PlanOptions, type SubmitOptions, type WatchOptions } from "./client.ts";
 export type { ClientOptions, Connection } from "./transport.ts";
 export * from "./types.ts";
+export { type Condition, formatEquality, type Operator, parseWhere, satisfies } from "./where.ts";
 export { decodeRow, encodeRow } from "./wire.ts";

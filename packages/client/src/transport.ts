@@ -13,7 +13,7 @@ export interface ClientOptions extends Connection {
 
 export interface ApiRequest {
   readonly path: string;
-  readonly method?: "GET" | "POST";
+  readonly method?: "GET" | "POST" | "DELETE";
   readonly query?: Readonly<Record<string, string | number | readonly string[] | null | undefined>>;
   readonly headers?: Readonly<Record<string, string>>;
   readonly body?: string;

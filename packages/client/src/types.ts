@@ -109,6 +109,61 @@ export interface StudyListing extends Manifest {
   readonly fingerprint: string;
 }
 
+/** What a sweep file would compute and cost. */
+export interface SweepPlan {
+  readonly name: string | null;
+  readonly study: string;
+  readonly cells: number;
+  readonly rows: number;
+  /** For each reason, the cells in which some variant cannot run, and what to do about the first. */
+  readonly unrunnable: readonly { readonly status: string; readonly cells: number; readonly note: string }[];
+  /** Summed over the cells that can run. */
+  readonly replications: number;
+  /** The replications that are stored for every variant and target. */
+  readonly reusable: number;
+  readonly estimates: number;
+  /** Estimated for what is not stored, as are `seconds` and `storageBytes`. */
+  readonly cpuSeconds: number;
+  readonly threads: number;
+  readonly seconds: number;
+  readonly storageBytes: number;
+  /** False if the counts were scaled up from a sample of the grid. */
+  readonly exact: boolean;
+  readonly notes: readonly string[];
+}
+
+export interface Deletion {
+  readonly id: string;
+  /** False while the sweep's space is still being freed. */
+  readonly freed: boolean;
+}
+
+/** One replication of one cell, for a replay to be compared with. */
+export interface StoredReplication {
+  /** The cell's position in the grid. */
+  readonly cell: number;
+  /** `estimate` is text that reads back as the same double. It and `outcome` are null where nothing is stored. */
+  readonly rows: readonly {
+    readonly ordinal: number;
+    readonly estimate: string | null;
+    readonly outcome: string | null;
+  }[];
+}
+
+export interface WorkerListing {
+  readonly id: string;
+  readonly host: string;
+  readonly pid: number;
+  readonly version: string;
+  readonly threads: number;
+  /** Tasks in hand. */
+  readonly busy: number;
+  readonly studies: readonly string[];
+  readonly fingerprints: readonly string[];
+  readonly startedAt: string;
+  readonly seenAt: string;
+}
+
 export function isFinished({ state }: Pick<SweepSummary, "state">): boolean {
   return state !== "queued" && state !== "running";
 }

@@ -7,4 +7,5 @@ export type { Log } from "./log.ts";
 export { Planner } from "./planner.ts";
 export { Reconciler } from "./reconciler.ts";
 export { Runner } from "./runner.ts";
+export type { Replayed, ReplayedRow } from "./thread/replay.ts";
 export { firstTasks } from "./work.ts";

@@ -1,11 +1,15 @@
-import type { StudyListing } from "@hstar/client";
+import { randomUUID } from "node:crypto";
+import type { StudyListing, SweepPlan } from "@hstar/client";
+import type { Store } from "@hstar/store";
 import { HstarError } from "@hstar/study";
 import type { Limits } from "@hstar/sweep";
 import { type Compute, Crash, call } from "./compute/compute.ts";
+import { forecast, lackingOf } from "./forecast.ts";
 import type { InputOf, OperationName, OutputOf } from "./thread/index.ts";
 import type { Prepared, PrepareInput } from "./thread/prepare.ts";
 
 const DEADLINE_SECONDS = 30;
+const THEORY_DEADLINE_SECONDS = 10;
 
 /** Reads and plans files in threads of its own, so that a request waits for no shard and blocks no other request. */
 export class Planner {
@@ -27,6 +31,28 @@ export class Planner {
 
   prepare(text: string, overrides: PrepareInput["overrides"]): Promise<Prepared> {
     return this.#call("prepare", { text, overrides, limits: this.limits, version: this.#version });
+  }
+
+  /** What a sweep would still have to compute beside the stored `series`, and its cost on `threads` threads. */
+  async plan(prepared: Prepared, threads: number, series: Store["series"] | null): Promise<SweepPlan> {
+    const { spec, fingerprint, description } = prepared.sweep;
+    const { cells } = prepared.plan;
+    const sweep = { id: randomUUID(), spec, fingerprint, limits: this.limits };
+    const surveyed = series && description.replications > 0 ? await this.#call("survey", { sweep, cells }) : [];
+    const stored = (await series?.stored(surveyed.flatMap(({ keys }) => keys))) ?? [];
+    // Theory that throws or hangs fails only its cell in a run, so it is no reason to refuse a plan.
+    const theorySeconds = await call(
+      this.#pool,
+      "timeTheory",
+      { sweep },
+      { timeoutSeconds: THEORY_DEADLINE_SECONDS },
+    ).then(
+      ({ output }) => output,
+      () => null,
+    );
+    const lacking = lackingOf(surveyed, stored, description.replications);
+    const exact = surveyed.length === 0 || surveyed.length === cells;
+    return forecast(prepared, { lacking, exact, theorySeconds }, threads);
   }
 
   close(): Promise<void> {

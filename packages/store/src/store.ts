@@ -2,11 +2,13 @@ import { isHstarError } from "@hstar/study";
 import { Chunks } from "./chunks.ts";
 import { commitTask, type TaskResult } from "./commit.ts";
 import { type Connection, createDatabase, databaseUnavailable } from "./database.ts";
+import { Deletions } from "./delete.ts";
 import { Deployment } from "./deployment.ts";
 import { Metrics } from "./metrics.ts";
 import { migrate } from "./migrate.ts";
 import { queriesFirst } from "./pglite/queries-first.ts";
 import { Rows } from "./rows.ts";
+import { Series } from "./series.ts";
 import { type SweepDefinition, Sweeps } from "./sweeps.ts";
 import { Tables } from "./tables.ts";
 import { Tasks } from "./tasks.ts";
@@ -15,8 +17,10 @@ import { Workers } from "./workers.ts";
 export interface Store {
   readonly deployment: Deployment;
   readonly sweeps: Sweeps;
+  readonly deletions: Deletions;
   readonly tasks: Tasks;
   readonly rows: Rows;
+  readonly series: Series;
   readonly chunks: Chunks;
   readonly tables: Tables;
   readonly workers: Workers;
@@ -49,8 +53,10 @@ export async function openStore(connection: Connection, migrations: string): Pro
   return {
     deployment: new Deployment(db),
     sweeps: new Sweeps(db),
+    deletions: new Deletions(db),
     tasks: new Tasks(db),
     rows: new Rows(db),
+    series: new Series(db),
     chunks,
     tables: new Tables(db, chunks),
     workers: new Workers(db),

@@ -22,13 +22,7 @@ export async function run(path: string, options: RunOptions): Promise<ExitCode> 
   return withApi(options, "compute", async (api) => {
     const submitted = await submitFile(api.client, file, options);
     note(`Sweep ${titleOf(submitted)}`);
-    try {
-      await showProgress(keepComputing(api, submitted.id));
-    } catch (error) {
-      if (api.signal.aborted) await leave(api, submitted);
-      throw error;
-    }
-    const sweep = await api.client.sweep(submitted.id);
+    const sweep = await computeToEnd(api, submitted);
     const code = reportEnd(sweep);
     if (sweep.state === "cancelled") return code;
     // Files first: a reader that closes the pipe early ends the command.
@@ -37,6 +31,17 @@ export async function run(path: string, options: RunOptions): Promise<ExitCode> 
     await printTable(api, sweep, table ?? (await mainTable(api, sweep)), format);
     return code;
   });
+}
+
+/** Shows the sweep's progress, and returns it as it ended. */
+export async function computeToEnd(api: Api, sweep: Sweep): Promise<Sweep> {
+  try {
+    await showProgress(keepComputing(api, sweep.id));
+  } catch (error) {
+    if (api.signal.aborted) await leave(api, sweep);
+    throw error;
+  }
+  return api.client.sweep(sweep.id);
 }
 
 async function mainTable({ client }: Api, { id, layout }: Sweep): Promise<TableName> {

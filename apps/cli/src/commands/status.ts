@@ -1,23 +1,16 @@
 import type { Sweep } from "@hstar/client";
-import { grouped, printable, wrap } from "@hstar/report";
+import { grouped } from "@hstar/report";
 import { type HostOptions, withApi } from "../api.ts";
 import { duration, failureLines, percentDone, titleOf, workDone } from "../describe.ts";
-import { printJson, printLines, terminalWidth } from "../output.ts";
-
-const LABEL_WIDTH = 11;
+import { type Fact, printFacts, printJson } from "../output.ts";
 
 export async function status(ref: string, options: HostOptions & { format: "table" | "json" }): Promise<void> {
   const sweep = await withApi(options, "read", ({ client }) => client.sweep(ref));
   if (options.format === "json") return printJson(sweep);
-  const lines = factsOf(sweep).flatMap(([label, text]) =>
-    (text === null ? [] : wrap(printable(text), terminalWidth() - LABEL_WIDTH)).map(
-      (line, i) => (i === 0 ? label : "").padEnd(LABEL_WIDTH) + line,
-    ),
-  );
-  await printLines(lines);
+  await printFacts(factsOf(sweep));
 }
 
-function factsOf(sweep: Sweep): (readonly [string, string | null])[] {
+function factsOf(sweep: Sweep): Fact[] {
   const { progress, provenance } = sweep;
   return [
     ["sweep", titleOf(sweep)],

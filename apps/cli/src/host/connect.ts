@@ -13,6 +13,8 @@ export type Need = "read" | "compute" | "server";
 export interface Host {
   readonly client: HstarClient;
   readonly embedded: boolean;
+  /** Whether the API is that of a `serve`, which computes after this command has ended. */
+  readonly stays: boolean;
   close(): Promise<void>;
 }
 
@@ -78,8 +80,9 @@ async function connectToFolder(options: HostOptions, need: Need): Promise<Host> 
     return mine.owner;
   };
 
-  const client = new HstarClient({ ...(await reconnect()), reconnect });
-  return { client, embedded: true, close: async () => mine?.close() };
+  const first = await reconnect();
+  const client = new HstarClient({ ...first, reconnect });
+  return { client, embedded: true, stays: first.stays, close: async () => mine?.close() };
 }
 
 export async function connect(options: HostOptions, need: Need): Promise<Host> {
@@ -92,5 +95,10 @@ export async function connect(options: HostOptions, need: Need): Promise<Host> {
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
     throw badSetting(`"${server}" is not a server's address.`, "Write it as http://HOST:7420.");
   }
-  return { client: new HstarClient({ url, token: tokenFromEnv() ?? "" }), embedded: false, close: async () => {} };
+  return {
+    client: new HstarClient({ url, token: tokenFromEnv() ?? "" }),
+    embedded: false,
+    stays: true,
+    close: async () => {},
+  };
 }

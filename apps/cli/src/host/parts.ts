@@ -11,7 +11,7 @@ const GB = 1024 * 1024 * 1024;
 const MOST_BYTES = 0.9 * Math.min(totalmem(), process.constrainedMemory() || Infinity);
 
 /** A thread may use twice what a replication may; `ownBytes` is for the rest of the process. */
-function poolOf({ modules, limits }: Settings, threads: number, ownBytes: number): PoolOptions {
+export function poolOf({ modules, limits }: Settings, threads: number, ownBytes: number): PoolOptions {
   const heapBytes = Math.max(2 * limits.replicationBytes, GB / 4);
   const residentBytes = Math.min(threads * heapBytes + ownBytes, MOST_BYTES);
   return { threadFile: assets.computeThread, modules, threads, warmThreads: threads, heapBytes, residentBytes };

@@ -4,8 +4,10 @@ import { failureOf, type OpenSweep, openSweep, type SweepSource } from "./design
 import { expand } from "./expand.ts";
 import { batchGroups, optimise } from "./optimise.ts";
 import { prepare } from "./prepare.ts";
+import { replay } from "./replay.ts";
 import { simulate } from "./simulate.ts";
 import { summarise } from "./summarise.ts";
+import { survey, timeTheory } from "./survey.ts";
 
 type Operation<Input, Output> = (input: Input, studies: readonly Study[]) => Output;
 
@@ -20,6 +22,9 @@ const operations = {
   studies: (_: null, studies: readonly Study[]): (Manifest & { fingerprint: string })[] =>
     studies.map(({ manifest }) => ({ ...manifest, fingerprint: fingerprintOf(manifest) })),
   prepare,
+  survey: onSweep(survey),
+  timeTheory: onSweep<object, number>(timeTheory),
+  replay: onSweep(replay),
   expand: onSweep(expand),
   simulate: onSweep(simulate),
   summarise: onSweep(summarise),

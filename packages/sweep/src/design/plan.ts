@@ -8,7 +8,7 @@ import type { Design, Plan, Unrunnable } from "./types.ts";
 
 const SAMPLE_SIZE = 20_000;
 /** A double and an outcome. */
-const ESTIMATE_BYTES = 9;
+export const ESTIMATE_BYTES = 9;
 /** Roughly: a row's columns, its series and their index entries. */
 const ROW_BYTES = 1500;
 

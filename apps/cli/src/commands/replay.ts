@@ -1,0 +1,115 @@
+import { encodeRow, type StoredReplication, type Sweep } from "@hstar/client";
+import { call, createIsolated, type Replayed, type ReplayedRow } from "@hstar/engine";
+import { HstarError, type Json, messageOf } from "@hstar/study";
+import { NO_LIMITS } from "@hstar/sweep/limits";
+import { type HostOptions, withApi } from "../api.ts";
+import { settingsText, titleOf } from "../describe.ts";
+import { requireStudy } from "../errors.ts";
+import { ExitCode } from "../exit-code.ts";
+import { assets } from "../host/assets.ts";
+import { poolOf } from "../host/parts.ts";
+import { settingsOf } from "../host/settings.ts";
+import { interruptibly } from "../interrupt.ts";
+import { type Fact, note, printFacts, printJson } from "../output.ts";
+
+interface ReplayOptions extends HostOptions {
+  readonly where?: readonly string[];
+  readonly replication: number;
+  readonly format: "table" | "json";
+}
+
+type Stored = StoredReplication["rows"][number];
+/** `same` is null where nothing is stored. */
+type Compared = ReplayedRow & { readonly stored: Stored; readonly same: boolean | null };
+
+const ISOLATED_BYTES = 256 * 1024 * 1024;
+
+export async function replay(ref: string, options: ReplayOptions): Promise<ExitCode> {
+  const { where, replication } = options;
+  const [sweep, stored] = await withApi(options, "read", async ({ client }) => {
+    const found = await client.sweep(ref);
+    return [found, await client.storedReplication(found.id, { where, replication })] as const;
+  });
+  const replayed = await interruptibly((signal) => recompute(sweep, stored, options, signal));
+  const { parameters } = replayed;
+  const cell = `cell ${stored.cell}${settingsText(parameters)}`;
+  if ("error" in replayed) {
+    const message = `Replication ${replication} of ${cell} throws: ${replayed.error}`;
+    const remedy = "HSTAR_DEBUG=1 shows where.";
+    throw new HstarError({ code: "replication_failed", status: 500, message, remedy }, { cause: replayed.stack });
+  }
+
+  const rows = replayed.rows.map((row, i): Compared => {
+    const { estimate, outcome } = stored.rows[i];
+    const same = outcome === null ? null : outcome === row.outcome && Object.is(Number(estimate), row.estimate);
+    return { ...row, stored: stored.rows[i], same };
+  });
+  if (options.format === "json") {
+    await printJson({ sweep: sweep.id, cell: stored.cell, parameters, replication, rows: rows.map(jsonOf) });
+  } else {
+    note(`Sweep ${titleOf(sweep)}, ${cell}, replication ${replication}`);
+    await printFacts(rows.flatMap(factsOf).slice(1));
+  }
+  if (!rows.some(({ same }) => same === false)) return ExitCode.done;
+  note("The replay differs from what is stored: the study's code has changed, or it is not repeatable.");
+  return ExitCode.failed;
+}
+
+/** In a child process, since the replication may be one that kills its process. */
+async function recompute(
+  sweep: Sweep,
+  { cell, rows }: StoredReplication,
+  options: ReplayOptions,
+  signal: AbortSignal,
+): Promise<Replayed> {
+  const child = createIsolated(assets.isolatedProcess, poolOf(settingsOf(options), 1, ISOLATED_BYTES));
+  const patiently = { signal, timeoutSeconds: Number.POSITIVE_INFINITY };
+  const { id, spec, provenance } = sweep;
+  const source = { id, spec: JSON.stringify(spec), fingerprint: provenance.fingerprint, limits: NO_LIMITS };
+  const input = { sweep: source, cell, ordinals: rows.map(({ ordinal }) => ordinal), replication: options.replication };
+  try {
+    requireStudy((await call(child, "studies", null, patiently)).output, sweep);
+    const { output } = await call(child, "replay", input, patiently).catch((error) => {
+      signal.throwIfAborted();
+      throw new Error(`Replication ${options.replication} of cell ${cell} did not return. ${messageOf(error)}`);
+    });
+    return output;
+  } finally {
+    await child.close();
+  }
+}
+
+/** Spells non-finite numbers as tables do. */
+function spelled(value: Json): Json {
+  const replacer = (_: string, item: unknown): unknown =>
+    typeof item === "number" && !Number.isFinite(item) ? String(item) : item;
+  return JSON.parse(JSON.stringify(value, replacer));
+}
+
+function jsonOf({ variant, target, estimate, outcome, learned, stored, same }: Compared): object {
+  const fieldsOf = (value: number, kind: string | null) =>
+    encodeRow({ estimate: kind === "undefined" ? null : value, outcome: kind });
+  const kept = same === null ? null : fieldsOf(Number(stored.estimate), stored.outcome);
+  return { ...variant, target, ...fieldsOf(estimate, outcome), learned: spelled(learned), stored: kept, same };
+}
+
+function factsOf({ variant, target, estimate, outcome, learned, stored, same }: Compared): Fact[] {
+  const { estimator, ...options } = variant;
+  const show = (value: number | string | null, kind: string | null): string =>
+    kind === "ok" ? `${value}` : kind === "undefined" ? kind : `${value} (${kind})`;
+  const verdict = same ? "the same bits" : `DIFFERENT: ${show(stored.estimate, stored.outcome)}`;
+  const plain = (value: Json): string =>
+    Array.isArray(value)
+      ? `[${value.map(plain).join(", ")}]`
+      : typeof value === "object"
+        ? JSON.stringify(value)
+        : `${value}`;
+  return [
+    ["", ""],
+    ["estimator", `${estimator}${settingsText(options)}`],
+    ["target", target],
+    ["estimate", show(estimate, outcome)],
+    ...Object.entries(learned).map(([name, value]): Fact => [name, plain(value)]),
+    ["stored", same === null ? "nothing" : verdict],
+  ];
+}

@@ -1,0 +1,24 @@
+import { type HostOptions, withApi } from "../api.ts";
+import { titleOf } from "../describe.ts";
+import { requireStudy } from "../errors.ts";
+import { ExitCode } from "../exit-code.ts";
+import { reportEnd } from "../follow.ts";
+import { note } from "../output.ts";
+import { computeToEnd } from "./run.ts";
+
+/** A server computes the sweep by itself. Without one, this command has to stay and compute it. */
+export function resume(ref: string, options: HostOptions): Promise<ExitCode> {
+  // An owner that was opened for reading starts to compute when it is asked to resume.
+  return withApi(options, "read", async (api) => {
+    const { client } = api;
+    const before = await client.sweep(ref);
+    note(`Sweep ${titleOf(before)}`);
+    if (before.state === "completed") return reportEnd(before);
+    if (!api.stays) requireStudy(await client.studies(), before);
+    const sweep = await client.resume(before.id);
+    if (!api.stays) return reportEnd(await computeToEnd(api, sweep));
+    if (sweep.waitingFor !== null) note(sweep.waitingFor);
+    note(`Resumed. Follow it with \`hstar watch ${sweep.id}\`.`);
+    return ExitCode.done;
+  });
+}

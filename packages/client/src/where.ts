@@ -1,0 +1,74 @@
+import { type Column, HstarError, type Scalar } from "@hstar/study";
+import { nearest } from "@hstar/sweep/nearest";
+
+export type Operator = "=" | "!=" | "<" | "<=" | ">" | ">=";
+
+/** A test of one column. Only numbers are ordered, so any other value comes with `=` or `!=`. */
+export interface Condition {
+  readonly column: Column;
+  readonly operator: Operator;
+  readonly value: Scalar;
+}
+
+const OPERATOR = /[<>!=]=|[<>=]/;
+const NUMBER = /^([+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?|[+-]?Infinity|NaN)$/;
+const QUOTED = /^(["'])(.*)\1$/s;
+
+function badCondition(text: string, fault: string, remedy: string): HstarError {
+  return new HstarError({ code: "bad_where", status: 400, message: `The condition "${text}" ${fault}.`, remedy });
+}
+
+function columnOf(text: string, name: string, columns: readonly Column[]): Column {
+  const column = columns.find((candidate) => candidate.name === name);
+  if (column) return column;
+  const names = columns.map((candidate) => candidate.name);
+  const near = nearest(name, names);
+  const remedy = near ? `Did you mean "${near}"?` : `The columns are: ${names.join(", ")}.`;
+  throw badCondition(text, "names no column of this table", remedy);
+}
+
+/** The column's type decides, so that a target named 007 or Infinity stays text. */
+function readValue(text: string, word: string, { name, type }: Column): Scalar {
+  if (word === "null") return null;
+  if (word === "") throw badCondition(text, "has no value", `Give one, or write ${name}=null for rows without.`);
+  if (type === "text") return QUOTED.exec(word)?.[2] ?? word;
+  if (type === "list") throw badCondition(text, "tests a list", `Only ${name}=null and ${name}!=null apply to it.`);
+  if (type === "boolean") {
+    if (word === "true" || word === "false") return word === "true";
+    throw badCondition(text, "needs true or false", `Write ${name}=true or ${name}=false.`);
+  }
+  if (NUMBER.test(word)) return Number(word);
+  const remedy = "Write it as 4096, 0.125, 1e-3, Infinity or null, and give each condition separately.";
+  throw badCondition(text, `needs a number, not "${word}"`, remedy);
+}
+
+/** Reads a condition such as `B>=4096` or `estimator=lstd`, on a table with these columns. */
+export function parseWhere(text: string, columns: readonly Column[]): Condition {
+  const found = OPERATOR.exec(text);
+  if (!found) {
+    const remedy = "Use =, !=, <, <=, > or >=, as in 'B>=4096'. Without the quotes, a shell takes < and > for itself.";
+    throw badCondition(text, "has no comparison", remedy);
+  }
+  const column = columnOf(text, text.slice(0, found.index).trim(), columns);
+  const operator = (found[0] === "==" ? "=" : found[0]) as Operator;
+  const value = readValue(text, text.slice(found.index + found[0].length).trim(), column);
+  if (operator === "=" || operator === "!=" || (typeof value === "number" && !Number.isNaN(value))) {
+    return { column, operator, value };
+  }
+  throw badCondition(text, "orders something that is not a number", "Use = or != with it.");
+}
+
+/** For `=` and `!=`, null and NaN are values like any other. They pass no test of order. */
+export function satisfies(actual: Scalar | readonly Scalar[], { operator, value }: Condition): boolean {
+  const equal = actual === value || Object.is(actual, value);
+  if (operator === "=") return equal;
+  if (operator === "!=") return !equal;
+  if (typeof actual !== "number" || typeof value !== "number") return false;
+  return equal ? operator.endsWith("=") : operator.startsWith("<") ? actual < value : actual > value;
+}
+
+/** The condition that `parseWhere` reads as "this column has this value". */
+export function formatEquality(name: string, value: Scalar): string {
+  const needsQuotes = typeof value === "string" && /^(null)?$|^[\s"'=]|\s$/.test(value);
+  return needsQuotes ? `${name}="${value}"` : `${name}=${value}`;
+}
