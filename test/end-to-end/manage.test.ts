@@ -124,7 +124,9 @@ describe("with no server", () => {
     const { stdout } = await hstar(["plan", "-", ...flags], { cwd, input: JSON.stringify(pacedSweep(100)) });
     const plan = JSON.parse(stdout);
     expect(plan).toMatchObject({ cells: 1, replications: 30, reusable: 0, threads: 3 });
-    expect(plan.seconds / 1000).toBeCloseTo(1, 1);
+    // 30 replications of 100 s on 3 threads.
+    expect(plan.seconds).toBeGreaterThan(1000);
+    expect(plan.seconds).toBeLessThan(1500);
     expect(readdirSync(cwd)).toEqual([]);
   });
 

@@ -18,6 +18,9 @@ const COSTS = {
   read: 1e-7,
 };
 
+/** A study prices a replication in warm code on a core of its own; a run also compiles, and shares caches and cores. */
+const CROWDING = 1.3;
+
 /** What is not stored yet, as shares of the whole sweep's replications, estimates and computing. */
 export interface Lacking {
   readonly replications: number;
@@ -59,7 +62,7 @@ export function forecast({ sweep, plan }: Prepared, findings: Findings, threads:
   const { lacking, exact, theorySeconds } = findings;
   const { cells, rows, unrunnable, replications, estimates } = plan;
   const fresh = Math.round(estimates * lacking.estimates);
-  const simulating = plan.cpuSeconds * lacking.seconds;
+  const simulating = CROWDING * plan.cpuSeconds * lacking.seconds;
   const cpuSeconds = simulating + (theorySeconds ?? 0) + rows * COSTS.row + estimates * COSTS.summary;
   const storing = rows * COSTS.rowWrites + fresh * COSTS.write + estimates * COSTS.read;
   // A task is never less than one replication, or the theory of one cell.
