@@ -54,8 +54,15 @@ async function recordFailures(client: Client, sweep: SweepDefinition, failures: 
  * Finishes a task and stores its result, all or nothing. A stalled job is delivered again, so several
  * workers can get this far; only one deletes the task, and the others are told false and change nothing.
  */
-export function commitTask(db: Database, sweep: SweepDefinition, taskId: string, result: TaskResult): Promise<boolean> {
+export async function commitTask(
+  db: Database,
+  sweep: SweepDefinition,
+  taskId: string,
+  result: TaskResult,
+): Promise<boolean> {
   const { next = [], total = 0, computed = 0, reused = 0, cpuSeconds = 0 } = result;
+  // PGlite has no autovacuum. The tables of results wait for a delete, as vacuuming them would hold up every request.
+  if (db.embedded && result.completion) await db.query((client) => client.$executeRaw`VACUUM sweep, task, worker`);
   return db.transaction(async (client) => {
     if (!(await lockSweep(client, sweep.number, "shared"))) return false;
     const [task] = await client.$queryRaw<{ parent: string | null }[]>`

@@ -11,6 +11,5 @@ export async function handleFinish({ sweep, store }: TaskContext): Promise<TaskR
       `${lacking} of ${groups} settings have no row in the optimum table, as none of their cells gave a finite ${measure}.`,
     );
   }
-  await store.deployment.tidy();
   return { completion: { notes } };
 }
