@@ -5,9 +5,10 @@ import { closingLine, titleOf } from "../describe.ts";
 import type { ExitCode } from "../exit-code.ts";
 import { isAbandoned, noteDetached, reportEnd } from "../follow.ts";
 import { note } from "../output.ts";
+import { makeOutputFolder, writeTables } from "../output-folder.ts";
 import { showProgress } from "../progress.ts";
 import { readSweepFile, submitFile } from "../sweep-file.ts";
-import { makeOutputFolder, printTable, writeTables } from "../tables.ts";
+import { printTable } from "../tables.ts";
 
 interface RunOptions extends HostOptions, SubmitOptions {
   readonly table?: TableName;

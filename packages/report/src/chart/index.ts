@@ -1,0 +1,2 @@
+export { buildChart } from "./build.ts";
+export { type ChartChoice, type ChartFlags, type ChartKind, chooseChart } from "./choose.ts";
