@@ -64,11 +64,12 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const self = { id, host: hostname(), pid: process.pid, version, threads, fingerprints };
   const beat = async (): Promise<void> => {
     await store.workers.beat({ ...self, studies: studies.map(({ name }) => name), busy: runner.busy });
+  };
+  const noteBeat = async (): Promise<void> => {
     if (options.heartbeatFile) await writeFile(options.heartbeatFile, `${id}\n`);
   };
-  await beat();
+  await beat().then(noteBeat);
   await reconciler.countThreads();
-  const stopBeating = every(HEARTBEAT_SECONDS, beat, (error) => log.warn({ error: messageOf(error) }, "no heartbeat"));
 
   let lastBusy = performance.now();
   // A few more tasks than threads, so that a thread has its next task while the last one is being stored.
@@ -77,6 +78,21 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     await runner.run(job);
     lastBusy = performance.now();
   });
+
+  // A worker that reaches Redis but not Postgres would take job after job, and keep them from those that can do them.
+  const beatOrPause = async (): Promise<void> => {
+    try {
+      await beat();
+    } catch (error) {
+      await Promise.all(consumers.map((consumer) => consumer.pause()));
+      throw error;
+    }
+    await Promise.all(consumers.map((consumer) => consumer.resume()));
+    await noteBeat();
+  };
+  const stopBeating = every(HEARTBEAT_SECONDS, beatOrPause, (error) =>
+    log.warn({ error: messageOf(error) }, "no heartbeat"),
+  );
 
   return {
     id,

@@ -13,8 +13,8 @@ export interface BullOptions {
 }
 
 const ANSWER_WITHIN_MS = 2000;
-/** Longer than BullMQ's blocking wait for a job, so that only a cut connection is ever this silent. */
-const SILENCE_MS = 15_000;
+/** How long a request for a job usually blocks. A connection that is silent for a lock period more is made anew. */
+const BLOCK_SECONDS = 2;
 
 /** While Redis is down, BullMQ waits for ever. */
 async function promptly<T>(action: Promise<T>): Promise<T> {
@@ -26,11 +26,15 @@ async function promptly<T>(action: Promise<T>): Promise<T> {
 }
 
 export async function connectBullQueue({ url, prefix, lockSeconds, onError }: BullOptions): Promise<JobQueue> {
-  const common = { retryStrategy: (tries: number) => Math.min(100 * tries, 1000), socketTimeout: SILENCE_MS };
+  const connect = (options: { enableOfflineQueue?: boolean; maxRetriesPerRequest: number | null }): Redis =>
+    new Redis(url, {
+      ...options,
+      retryStrategy: (tries) => Math.min(100 * tries, 1000),
+      socketTimeout: (BLOCK_SECONDS + lockSeconds) * 1000,
+    }).on("error", onError);
   // Jobs not added now are added by the reconciler later, so nothing is held for a Redis that is away.
-  const producer = new Redis(url, { ...common, enableOfflineQueue: false, maxRetriesPerRequest: 0 });
-  const consumer = new Redis(url, { ...common, maxRetriesPerRequest: null, lazyConnect: true });
-  for (const redis of [producer, consumer]) redis.on("error", onError);
+  const producer = connect({ enableOfflineQueue: false, maxRetriesPerRequest: 0 });
+  let consumer: Redis | undefined;
   await promptly(once(producer, "ready")).catch(() => {});
 
   const queues = new Map<string, Queue<Job>>();
@@ -64,10 +68,13 @@ export async function connectBullQueue({ url, prefix, lockSeconds, onError }: Bu
     },
 
     consume(fingerprint, concurrency, handle): Consumer {
+      // Not ioredis's lazyConnect: a Worker whose first attempt to connect that way fails never takes a job.
+      consumer ??= connect({ maxRetriesPerRequest: null });
       const worker = new Worker<Job>(fingerprint, (job) => handle(job.data), {
         connection: consumer,
         prefix,
         concurrency,
+        drainDelay: BLOCK_SECONDS,
         lockDuration: lockSeconds * 1000,
         stalledInterval: lockSeconds * 400,
         // Unfinished starts are counted in Postgres, where they lead to a verdict.
@@ -79,6 +86,8 @@ export async function connectBullQueue({ url, prefix, lockSeconds, onError }: Bu
         limit(jobs): void {
           worker.concurrency = jobs;
         },
+        pause: () => worker.pause(true),
+        resume: () => worker.resume(),
         close: () => worker.close(),
       };
     },
@@ -92,7 +101,7 @@ export async function connectBullQueue({ url, prefix, lockSeconds, onError }: Bu
     async close(): Promise<void> {
       await promptly(Promise.all([...queues.values()].map((queue) => queue.close()))).catch(onError);
       producer.disconnect();
-      consumer.disconnect();
+      consumer?.disconnect();
     },
   };
 }

@@ -4,11 +4,12 @@ interface Lane {
   /** By task, in order of arrival. Never longer than the sweeps' windows. */
   readonly waiting: Map<string, NewJob>;
   readonly running: Map<string, Promise<void>>;
+  paused: boolean;
   consumer: { readonly concurrency: number; readonly handle: JobHandler } | null;
 }
 
 function dispatch(lane: Lane): void {
-  while (lane.consumer && lane.waiting.size > 0 && lane.running.size < lane.consumer.concurrency) {
+  while (lane.consumer && !lane.paused && lane.waiting.size > 0 && lane.running.size < lane.consumer.concurrency) {
     const { handle } = lane.consumer;
     const waiting = [...lane.waiting.values()];
     const { sweep, task } = waiting.find((job) => job.urgent) ?? waiting[0];
@@ -25,7 +26,7 @@ function dispatch(lane: Lane): void {
 export function createInProcessQueue(): JobQueue {
   const lanes = new Map<string, Lane>();
   const laneOf = (fingerprint: string): Lane => {
-    const lane = lanes.get(fingerprint) ?? { waiting: new Map(), running: new Map(), consumer: null };
+    const lane = lanes.get(fingerprint) ?? { waiting: new Map(), running: new Map(), paused: false, consumer: null };
     lanes.set(fingerprint, lane);
     return lane;
   };
@@ -42,6 +43,13 @@ export function createInProcessQueue(): JobQueue {
       return {
         limit(jobs): void {
           lane.consumer &&= { concurrency: jobs, handle };
+          dispatch(lane);
+        },
+        async pause(): Promise<void> {
+          lane.paused = true;
+        },
+        async resume(): Promise<void> {
+          lane.paused = false;
           dispatch(lane);
         },
         async close(): Promise<void> {

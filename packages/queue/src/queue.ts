@@ -14,6 +14,9 @@ export type JobHandler = (job: Job) => Promise<void>;
 export interface Consumer {
   /** Changes how many jobs it may hold. Those in hand run on. */
   limit(concurrency: number): void;
+  /** Leaves jobs to other consumers until `resume`. Those in hand run on. */
+  pause(): Promise<void>;
+  resume(): Promise<void>;
   /** Takes no more jobs, and resolves when those in hand have returned. */
   close(): Promise<void>;
 }

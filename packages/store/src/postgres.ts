@@ -18,8 +18,9 @@ export function connectPostgres({ url, connections, timeoutSeconds }: PostgresOp
     const giveUp = (): void => void socket.destroy(new Error("the database did not answer in time"));
     const connecting = setTimeout(giveUp, CONNECT_TIMEOUT_MS);
     const settled = (): void => clearTimeout(connecting);
+    // A proxy or a tunnel accepts the connection even when nothing is behind it, so only an answer counts.
     return socket
-      .once("connect", settled)
+      .once("data", settled)
       .once("close", settled)
       .setTimeout(timeoutSeconds * 1000, giveUp);
   };
