@@ -1,8 +1,9 @@
 import { type Listening, listen } from "@hstar/api";
-import { type Log, Reconciler } from "@hstar/engine";
+import { every, type Log, Reconciler } from "@hstar/engine";
 import type { JobQueue } from "@hstar/queue";
 import { connectBullQueue } from "@hstar/queue/bull";
 import { connectPostgres, openStore, type Store } from "@hstar/store";
+import { messageOf } from "@hstar/study";
 import { assets } from "./assets.ts";
 import { createLog } from "./log.ts";
 import { createPlanner } from "./parts.ts";
@@ -17,6 +18,19 @@ export interface Cluster {
   close(): Promise<void>;
 }
 
+const STRANDED_CHECK_SECONDS = 2;
+
+/** Every process looks, since any one of them may have all its connections waiting for the stranded locks. */
+function watchForStranded(store: Store, lockSeconds: number, log: Log): () => Promise<void> {
+  const look = async (): Promise<void> => {
+    const ended = await store.deployment.endStranded(lockSeconds + STRANDED_CHECK_SECONDS);
+    if (ended > 0) log.warn({ ended }, "ended the transactions of a silent process");
+  };
+  return every(STRANDED_CHECK_SECONDS, look, (error) =>
+    log.warn({ error: messageOf(error) }, "could not look for stranded transactions"),
+  );
+}
+
 export async function joinCluster(urls: ClusterUrls, defaultConnections: number): Promise<Cluster> {
   const log = createLog("info");
   const lockSeconds = positiveSetting("HSTAR_LOCK_SECONDS", 8);
@@ -29,14 +43,21 @@ export async function joinCluster(urls: ClusterUrls, defaultConnections: number)
   const prefix = await store.deployment.queuePrefix();
   const onError = (error: Error): void => log.warn({ error: error.message }, "trouble with Redis");
   const queue = await connectBullQueue({ url: urls.redis, prefix, lockSeconds, onError });
+  if (!(await queue.isReachable())) {
+    log.warn({}, "Redis is unreachable, and sweeps wait for it. Check that it is running and that REDIS_URL is right.");
+  }
   const reconciler = new Reconciler({ store, queue, log, scope: "all" });
   const stopReconciling = reconciler.start();
+  const stopWatching = watchForStranded(store, lockSeconds, log);
   return {
     store,
     queue,
     reconciler,
     log,
-    close: () => stopReconciling().then(() => Promise.all([queue.close(), store.close()]).then(() => {})),
+    async close(): Promise<void> {
+      await Promise.all([stopReconciling(), stopWatching()]);
+      await Promise.all([queue.close(), store.close()]);
+    },
   };
 }
 
