@@ -11,6 +11,8 @@ import { findPostgres, findRedis, unprivileged } from "./server-programs.ts";
 export interface Server {
   url: string;
   stop(): Promise<void>;
+  /** Ends it with no chance to save anything. Postgres must then recover from its log. */
+  crash(): Promise<void>;
   /** Starts a stopped server again at the same address. Postgres keeps its data; Redis comes back empty. */
   start(): Promise<void>;
 }
@@ -29,20 +31,26 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-async function supervise(url: string, ready: RegExp, launch: () => RunningProcess): Promise<Server> {
+async function supervise(
+  url: string,
+  ready: RegExp,
+  fatal: NodeJS.Signals,
+  launch: () => RunningProcess,
+): Promise<Server> {
   let running: RunningProcess | undefined;
-  async function stop(): Promise<void> {
-    // To Postgres, SIGINT means "do not wait for clients".
-    running?.kill("SIGINT");
+  async function end(signal: NodeJS.Signals): Promise<void> {
+    running?.kill(signal);
     await running?.exited;
   }
+  // To Postgres, SIGINT means "do not wait for clients".
+  const stop = () => end("SIGINT");
   async function start(): Promise<void> {
     running = launch();
     onFinish(stop);
     await running.waitForOutput(ready);
   }
   await start();
-  return { url, start, stop };
+  return { url, start, stop, crash: () => end(fatal) };
 }
 
 export async function startPostgres({ maxConnections = 300 } = {}): Promise<Server> {
@@ -61,7 +69,7 @@ export async function startPostgres({ maxConnections = 300 } = {}): Promise<Serv
     `max_connections=${maxConnections}`,
     "fsync=off",
   ];
-  return supervise(`postgresql://postgres@127.0.0.1:${port}/postgres`, /ready to accept connections/, () =>
+  return supervise(`postgresql://postgres@127.0.0.1:${port}/postgres`, /ready to accept connections/, "SIGQUIT", () =>
     startProcess(postgres.path, ["-D", data, ...settings.flatMap((setting) => ["-c", setting])], options),
   );
 }
@@ -72,7 +80,7 @@ export async function startRedis(): Promise<Server> {
   const options = { cwd: tempFolder(), env: redis.env };
   const port = await freePort();
   const args = ["--bind", "127.0.0.1", "--port", `${port}`, "--save", "", "--maxmemory-policy", "noeviction"];
-  return supervise(`redis://127.0.0.1:${port}`, /Ready to accept connections/, () =>
+  return supervise(`redis://127.0.0.1:${port}`, /Ready to accept connections/, "SIGKILL", () =>
     startProcess(redis.path, args, options),
   );
 }

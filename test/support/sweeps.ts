@@ -1,9 +1,10 @@
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import { HstarClient, type Row, type Sweep, type TableName } from "@hstar/client";
 import { type Environment, spawnHstar, tempFolder } from "./cli.ts";
+import { root } from "./folders.ts";
 
 export function studyModule(name: string): string {
-  return fileURLToPath(new URL(`studies/${name}.mjs`, import.meta.url));
+  return join(root, "test", "support", "studies", `${name}.mjs`);
 }
 
 /** An embedded `hstar serve`, ended when the test finishes. */

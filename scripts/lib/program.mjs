@@ -1,0 +1,14 @@
+import { join } from "node:path";
+import { build } from "./build.mjs";
+import { nodeBundle } from "./esbuild-options.mjs";
+import { root, runNode } from "./run.mjs";
+
+/** Runs a TypeScript program of test/ from the root, against a fresh bundle or the one in HSTAR_DIST. */
+export async function runProgram(entry, name, args) {
+  if (!process.env.HSTAR_DIST) build("bundle");
+  const esbuild = await import("esbuild");
+  // As deep as test/support, so that paths from import.meta.dirname to the root still hold.
+  const outfile = join(root, ".cache", "bench", `${name}.js`);
+  await esbuild.build({ ...nodeBundle, entryPoints: [entry], outfile });
+  runNode([outfile, ...args]);
+}

@@ -1,0 +1,44 @@
+// A study whose replications wait instead of computing, so that a sweep lasts while the cores stay free.
+// Neither variable changes an estimate. PACED_HURRY skips the waits. PACED_GATE names a folder: each call is
+// noted in its file `calls`, and goes no further until its file `open` exists.
+import { createHash } from "node:crypto";
+import { appendFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
+
+const { PACED_GATE: gate, PACED_HURRY: hurry } = process.env;
+const pause = (seconds) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1000 * seconds);
+const uniform = (...key) => createHash("sha256").update(key.join()).digest().readUIntBE(0, 6) / 0x1000000000000;
+
+export default {
+  manifest: {
+    name: "paced",
+    description: "Takes its time over uniform noise.",
+    version: 1,
+    theoryVersion: 1,
+    parameters: {
+      scale: { type: "number", description: "The width of the noise." },
+      wait: { type: "number", description: "Seconds for each replication." },
+    },
+    estimators: { noise: { description: "Draws once.", version: 1, options: {} } },
+    targets: ["value"],
+    derived: [],
+    columns: [],
+  },
+  resolve: ({ parameters }) => ({
+    derived: {},
+    targets: [{ name: "value", definition: "value" }],
+    cells: [{ cell: parameters, variants: [0], status: "ok", seconds: parameters.wait, bytes: 0 }],
+  }),
+  run({ cell: { scale, wait }, seed, first, count }) {
+    if (gate) {
+      appendFileSync(join(gate, "calls"), `${scale} ${first}\n`);
+      while (!existsSync(join(gate, "open"))) pause(0.02);
+    }
+    if (!hurry) pause(wait * count);
+    return {
+      values: Float64Array.from({ length: count }, (_, i) => scale * (uniform(seed, scale, first + i) - 0.5)),
+      outcomes: new Uint8Array(count),
+    };
+  },
+  theory: () => [{ truth: 0 }],
+};
