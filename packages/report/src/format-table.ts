@@ -1,6 +1,10 @@
 import type { Row, Table } from "@hstar/client";
+import { byStudy } from "./across.ts";
 import type { Format } from "./formats.ts";
+import { latexOf } from "./latex/table.ts";
 import { formatCsv, formatJson } from "./machine.ts";
+import { markdownOf } from "./markdown.ts";
+import { formatParquet } from "./parquet.ts";
 import { type Presentation, present, type Subject } from "./present.ts";
 import { layOut } from "./terminal.ts";
 import { printable, wrap } from "./text.ts";
@@ -12,6 +16,7 @@ export interface View extends Subject {
 
 /** A longer table is shown in blocks, each with its own heading and widths, so that memory is bounded. */
 const BLOCK_ROWS = 1000;
+const NO_ROWS = "No rows.\n";
 const NO_BREAK_SPACE = "\u00a0";
 
 /** The table in pieces, reading its pages only as the pieces are taken. */
@@ -21,19 +26,35 @@ export function formatTable(format: Format, table: Table, view: View): AsyncIter
       return formatJson(table);
     case "csv":
       return formatCsv(table);
+    case "parquet":
+      return formatParquet(table);
+    case "markdown":
+      return formatForReading(table, view, markdownOf, NO_ROWS);
+    case "latex":
+      return formatForReading(table, view, latexOf, NO_ROWS);
     case "table":
-      return formatForTerminal(table, view);
+      return formatForReading(table, view, (presentation) => terminalTextOf(presentation, view.width ?? 80), "");
   }
 }
 
-async function* formatForTerminal(table: Table, view: View): AsyncGenerator<string> {
-  const { width = 80 } = view;
+async function* formatForReading(
+  table: Table,
+  subject: Subject,
+  write: (presentation: Presentation) => string,
+  ifEmpty: string,
+): AsyncGenerator<string> {
   let separator = "";
-  for await (const rows of blocksOf(table)) {
-    const { constants, columns } = present(view, table.columns, rows);
-    yield `${separator}${[...heading(constants, width), ...layOut(columns, width)].join("\n")}\n`;
-    separator = "\n";
+  for await (const block of blocksOf(table)) {
+    for (const rows of subject.layout || subject.chosen ? [block] : byStudy(block)) {
+      yield separator + write(present(subject, table.columns, rows));
+      separator = "\n";
+    }
   }
+  if (!separator && ifEmpty) yield ifEmpty;
+}
+
+function terminalTextOf({ constants, columns }: Presentation, width: number): string {
+  return `${[...heading(constants, width), ...layOut(columns, width)].join("\n")}\n`;
 }
 
 function heading(constants: Presentation["constants"], width: number): string[] {

@@ -1,6 +1,6 @@
 export { formatTable, type View } from "./format-table.ts";
-export { FORMATS, type Format } from "./formats.ts";
-export { formatCsv } from "./machine.ts";
+export { EXTENSIONS, FORMATS, type Format, MEDIA_TYPES } from "./formats.ts";
+export { jsonArray } from "./machine.ts";
 export { TableNotes } from "./notes.ts";
 export { type Entry, Rank, type ShownColumn } from "./shown.ts";
 export { layOut } from "./terminal.ts";

@@ -1,38 +1,69 @@
-import { encodeRow, type Table } from "@hstar/client";
+import type { Row, Table } from "@hstar/client";
 import type { Column } from "@hstar/study";
-import { stringify } from "csv-stringify/sync";
-import { type Value, valueIn } from "./rows.ts";
+import { readerOf, type Value } from "./rows.ts";
 
-/** An array of objects, one to a line. A table that breaks off lacks its closing bracket, so it does not parse. */
-export async function* formatJson({ columns, pages }: Table): AsyncGenerator<string> {
+/** Apostrophes count too, so that taking one off gives back exactly the text. */
+const FORMULA = /^'*[=+\-@\t\r\n＝＋－＠]/;
+/** Spreadsheets in some locales also split at a semicolon or a tab. */
+const NEEDS_QUOTES = /[",;\t\r\n]|^$/;
+
+/** An array of objects, one to a line. */
+export function formatJson({ columns, pages }: Table): AsyncGenerator<string> {
+  const members = columns.map(({ name }) => {
+    const key = `${JSON.stringify(name)}:`;
+    return fieldWriter(name, (value) => key + jsonOf(value));
+  });
+  async function* objects(): AsyncGenerator<string> {
+    for await (const rows of pages) {
+      if (rows.length > 0) yield rows.map((row) => `{${members.map((write) => write(row)).join(",")}}`).join(",\n");
+    }
+  }
+  return jsonArray(objects());
+}
+
+/** An array of items that are JSON already. One that breaks off lacks its closing bracket, so it does not parse. */
+export async function* jsonArray(items: AsyncIterable<string>): AsyncGenerator<string> {
   let opened = false;
-  for await (const rows of pages) {
-    if (rows.length === 0) continue;
-    const objects = rows.map((row) => Object.fromEntries(columns.map(({ name }) => [name, valueIn(row, name)])));
-    yield (opened ? ",\n" : "[\n") + objects.map((row) => JSON.stringify(encodeRow(row))).join(",\n");
+  for await (const item of items) {
+    yield (opened ? ",\n" : "[\n") + item;
     opened = true;
   }
   yield opened ? "\n]\n" : "[]\n";
 }
 
 export async function* formatCsv({ columns, pages }: Table): AsyncGenerator<string> {
-  yield csvLines([columns.map(({ name }) => asText(name))]);
-  for await (const rows of pages) {
-    yield csvLines(rows.map((row) => columns.map((column) => csvField(valueIn(row, column.name), column))));
-  }
+  const fields = columns.map(({ name, type }) => fieldWriter(name, (value) => csvField(value, type)));
+  // Readers skip a blank line, which is what a lone null would be.
+  const lineOf = (row: Row): string => `${fields.map((write) => write(row)).join(",") || '""'}\n`;
+  yield `${columns.map(({ name }) => csvField(name, "text")).join(",")}\n`;
+  for await (const rows of pages) yield rows.map(lineOf).join("");
 }
 
-function csvLines(records: string[][]): string {
-  return stringify(records, { quoted_match: /\r/ });
+/** Most columns repeat from row to row, and finding a double's shortest digits is most of the cost of an export. */
+function fieldWriter(name: string, write: (value: Value) => string): (row: Row) => string {
+  const read = readerOf(name);
+  let last: Value = null;
+  let text = write(last);
+  return (row) => {
+    const value = read(row);
+    if (value !== last) text = write(value);
+    last = value;
+    return text;
+  };
 }
 
-function csvField(value: Value, { type }: Column): string {
+function jsonOf(value: Value): string {
+  if (typeof value === "number") return Number.isFinite(value) ? String(value) : `"${value}"`;
+  return typeof value === "object" && value !== null ? `[${value.map(jsonOf).join(",")}]` : JSON.stringify(value);
+}
+
+function csvField(value: Value, type: Column["type"]): string {
   if (value === null) return "";
-  if (typeof value === "object") return JSON.stringify(encodeRow({ value }).value);
-  return typeof value === "string" && type !== "number" ? asText(value) : String(value);
+  if (typeof value === "object") return quoted(jsonOf(value));
+  if (typeof value !== "string") return String(value);
+  return quoted(type !== "number" && FORMULA.test(value) ? `'${value}` : value);
 }
 
-/** Keeps a spreadsheet from reading text as a formula. The library's own option would also spoil -8 and -Infinity. */
-function asText(text: string): string {
-  return /^[=+\-@\t\r]/.test(text) ? `'${text}` : text;
+function quoted(text: string): string {
+  return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

@@ -1,37 +1,57 @@
 import type { Layout, Row, TableName } from "@hstar/client";
 import type { Column } from "@hstar/study";
+import { settingsAcross } from "./across.ts";
+import { chosenColumns } from "./chosen.ts";
+import { measureTitle, predictionOf } from "./measures.ts";
 import { numberIn, reasonOf, TROUBLE, valueIn } from "./rows.ts";
 import {
+  type Constant,
+  constantOf,
   decimalEntries,
   type Entry,
   measureEntries,
   numberEntries,
+  predictionEntries,
   Rank,
   rangeEntries,
+  type Settings,
   type ShownColumn,
   settingEntries,
   textEntry,
 } from "./shown.ts";
 
 export interface Subject {
-  readonly table: TableName;
-  readonly layout: Layout;
+  /** The default is `results`. */
+  readonly table?: TableName;
+  /** Left out for rows of several sweeps. */
+  readonly layout?: Layout;
+  /** The user picked the columns, so exactly those are shown, in their order. */
+  readonly chosen?: boolean;
 }
+
+/** What decides which measures are shown. */
+type Measuring = Pick<Layout, "simulated" | "baseline" | "optimize">;
 
 /** The columns that matter, rounded for a reader, in no particular format. */
 export interface Presentation {
-  /** What every row has in common. */
-  readonly constants: readonly { readonly name: string; readonly text: string }[];
+  readonly constants: readonly Constant[];
   readonly columns: readonly ShownColumn[];
 }
 
 const THEORY_DIGITS = 3;
 const ESTIMATE_DIGITS = 6;
-const MEASURE_TITLES = { mse: "MSE", medianAbsError: "median |error|" } as const;
+/** Any study may predict these, and each has its own place. */
+const USUALLY_PREDICTED = ["mse", "mseRatio", "bias", "variance"];
 
 export function present(subject: Subject, columns: readonly Column[], rows: readonly Row[]): Presentation {
-  const { constants, keys, derived } = presentSettings(subject, columns, rows);
-  const { table, layout } = subject;
+  if (subject.chosen) return { constants: [], columns: chosenColumns(columns, rows, subject.layout) };
+  const { table = "results" } = subject;
+  const names = columns.map(({ name }) => name);
+  const settings = names.slice(0, names.indexOf("target") + 1);
+  const { constants, keys, derived } = subject.layout
+    ? presentSettings(table, subject.layout, settings, rows)
+    : settingsAcross(settings, rows);
+  const layout = subject.layout ?? { simulated: rows.some((row) => row.replications), baseline: null, optimize: null };
   const all =
     table === "replications"
       ? [...keys, ...derived, ...estimateColumns(rows)]
@@ -42,7 +62,7 @@ export function present(subject: Subject, columns: readonly Column[], rows: read
             ...keys.map((key): ShownColumn => ({ ...key, role: "key" })),
             ...derived,
             ...measureColumns(layout, rows),
-            ...detailColumns(layout, rows),
+            ...detailColumns(layout, names.slice(settings.length), rows),
             ...troubleColumns(rows),
           ];
   return { constants, columns: all.filter(({ entries }) => entries.some(Boolean)) };
@@ -57,7 +77,7 @@ function wanted(title: string, rank: number, entries: readonly Entry[]): ShownCo
 }
 
 /** The names that tell rows apart, in the order of showing. An axis gives way to its spelling in `over`. */
-function keysOf({ table, layout }: Subject): string[] {
+function keysOf(table: TableName, layout: Layout): string[] {
   const { axes, options, optimize } = layout;
   const all = [...axes, "estimator", ...options, "target"];
   if (!optimize) return all;
@@ -68,16 +88,10 @@ function keysOf({ table, layout }: Subject): string[] {
 }
 
 /** The columns that say what a row is, which run up to `target`: in the heading if constant, else in the table. */
-function presentSettings(
-  subject: Subject,
-  columns: readonly Column[],
-  rows: readonly Row[],
-): Pick<Presentation, "constants"> & Record<"keys" | "derived", ShownColumn[]> {
-  const { table, layout } = subject;
+function presentSettings(table: TableName, layout: Layout, names: readonly string[], rows: readonly Row[]): Settings {
   const { optimize } = layout;
-  const names = columns.map(({ name }) => name);
-  const keys = keysOf(subject);
-  const order = new Set([...names.slice(0, names.indexOf("target") + 1), ...keys]);
+  const keys = keysOf(table, layout);
+  const order = new Set([...names, ...keys]);
   order.delete("sweep");
   if (table === "optimum" && optimize) {
     order.delete(optimize.over);
@@ -88,19 +102,15 @@ function presentSettings(
   const tuned = table === "optimum" || table === "profile" ? (optimize?.tune ?? []) : [];
   const titleOf = (name: string): string => (tuned.includes(name) ? `best ${name}` : name);
 
-  const constants: { name: string; text: string }[] = [];
+  const constants: Constant[] = [];
   const varying: string[] = [];
   for (const name of order) {
     // A row that did not run has no count, and an estimator has no value for another's option.
     const telling = rows.filter(
       (row) => keys.includes(name) || (valueIn(row, name) !== null && (name !== "replications" || !reasonOf(row))),
     );
-    if (new Set(telling.map((row) => valueIn(row, name))).size > 1) {
-      varying.push(name);
-      continue;
-    }
-    const [entry] = settingEntries(telling.slice(0, 1), name);
-    if (entry && entry.kind !== "measure") constants.push({ name: titleOf(name), text: entry.text });
+    if (new Set(telling.map((row) => valueIn(row, name))).size > 1) varying.push(name);
+    else constants.push(...constantOf(name, telling[0] ?? {}, titleOf(name)));
   }
   const derivedRank = table === "optimum" ? Rank.extra : Rank.extra + 8;
   return {
@@ -114,7 +124,7 @@ function presentSettings(
   };
 }
 
-function optimumColumns(layout: Layout, rows: readonly Row[]): ShownColumn[] {
+function optimumColumns(layout: Measuring, rows: readonly Row[]): ShownColumn[] {
   if (!layout.optimize) return [];
   const { over } = layout.optimize;
   const winners = settingEntries(rows, over);
@@ -147,20 +157,21 @@ function optimumColumns(layout: Layout, rows: readonly Row[]): ShownColumn[] {
   ];
 }
 
-function measureColumns(layout: Layout, rows: readonly Row[]): ShownColumn[] {
+function measureColumns(layout: Measuring, rows: readonly Row[]): ShownColumn[] {
   const by = layout.optimize?.by ?? "mse";
   const theory = shown("theory MSE", Rank.main + 3, numberEntries(rows, "theoryMse", THEORY_DIGITS));
   if (!layout.simulated) return withStatus({ ...theory, rank: Rank.essential }, rows);
+  const [measure, prediction] = withPrediction(by, Rank.main + 4, rows);
   return [
-    ...withStatus(shown(MEASURE_TITLES[by], Rank.essential, measureEntries(rows, by)), rows),
-    ...(by === "mse" ? [] : [shown("MSE", Rank.main, measureEntries(rows, "mse"))]),
+    ...withStatus({ ...measure, rank: Rank.essential }, rows),
+    ...(by === "mse" ? [] : [prediction, shown("MSE", Rank.main, measureEntries(rows, "mse"))]),
     theory,
     wanted("MSE ratio", Rank.main + 5, measureEntries(withoutBaseline(layout, rows), "mseRatio")),
   ];
 }
 
 /** The baseline's ratios to itself say nothing, and would set the notation of the others. */
-function withoutBaseline({ baseline }: Layout, rows: readonly Row[]): Row[] {
+function withoutBaseline({ baseline }: Measuring, rows: readonly Row[]): Row[] {
   return rows.map((row) => (row.estimator === baseline ? {} : row));
 }
 
@@ -173,7 +184,7 @@ function withStatus(measure: ShownColumn, rows: readonly Row[]): ShownColumn[] {
   return [{ ...measure, entries: measure.entries.map((entry, i) => entry ?? reasons[i]) }];
 }
 
-function detailColumns(layout: Layout, rows: readonly Row[]): ShownColumn[] {
+function detailColumns(layout: Measuring, names: readonly string[], rows: readonly Row[]): ShownColumn[] {
   const ratios = numberEntries(withoutBaseline(layout, rows), "theoryMseRatio", THEORY_DIGITS);
   const ratio = { ...shown("theory ratio", Rank.main + 4, ratios), beside: "MSE ratio" };
   const truth = shown("truth", Rank.extra + 2, numberEntries(rows, "truth", THEORY_DIGITS + 1));
@@ -187,23 +198,29 @@ function detailColumns(layout: Layout, rows: readonly Row[]): ShownColumn[] {
   }
   return [
     ratio,
-    shown("bias", Rank.extra + 4, measureEntries(rows, "bias")),
-    ...signColumns(rows),
+    ...withPrediction("bias", Rank.extra + 4, rows),
+    ...names.filter((name) => name !== layout.optimize?.by).flatMap((name) => otherMeasure(name, rows)),
     truth,
     shown("stopped", Rank.extra + 5, settingEntries(rows, "stopped")),
   ];
 }
 
-/** Wrong signs are a detail, unless the study predicts them. */
-function signColumns(rows: readonly Row[]): ShownColumn[] {
-  if (!rows.some((row) => numberIn(row, "wrongSign"))) return [];
-  const measured = measureEntries(rows, "wrongSign");
-  const predicted = decimalEntries(rows, "theoryWrongSign", THEORY_DIGITS);
-  if (!predicted.some(Boolean)) return [shown("wrong sign", Rank.extra + 3, measured)];
-  return [
-    wanted("wrong sign", Rank.main + 2, measured),
-    { ...shown("theory wrong sign", Rank.main + 1, predicted), beside: "wrong sign" },
-  ];
+/** The column `theoryX` is shown beside the measure `x`, and gives way before it. */
+function withPrediction(name: string, rank: number, rows: readonly Row[]): [ShownColumn, ShownColumn] {
+  const title = measureTitle(name);
+  const measured = measureEntries(rows, name);
+  const predicted = predictionEntries(rows, predictionOf(name), measured, THEORY_DIGITS);
+  return [shown(title, rank, measured), { ...shown(`theory ${title}`, rank - 1, predicted), beside: title }];
+}
+
+/** A measure matters if the study troubles to predict it. Otherwise only wrong signs are shown, as a detail. */
+function otherMeasure(name: string, rows: readonly Row[]): ShownColumn[] {
+  if (USUALLY_PREDICTED.includes(name) || !rows.some((row) => numberIn(row, name))) return [];
+  if (rows.some((row) => numberIn(row, predictionOf(name)) !== null)) {
+    const [measure, prediction] = withPrediction(name, Rank.main + 2, rows);
+    return [{ ...measure, role: "wanted" }, prediction];
+  }
+  return name === "wrongSign" ? [shown(measureTitle(name), Rank.extra + 3, measureEntries(rows, name))] : [];
 }
 
 function slopeColumns(rows: readonly Row[]): ShownColumn[] {

@@ -7,6 +7,11 @@ export function valueIn(row: Row, name: string): Value {
   return Object.hasOwn(row, name) ? (row[name] ?? null) : null;
 }
 
+/** `valueIn` for one column of many rows, without the check that few names need. */
+export function readerOf(name: string): (row: Row) => Value {
+  return name in Object.prototype ? (row) => valueIn(row, name) : (row) => row[name] ?? null;
+}
+
 export function numberIn(row: Row, name: string): number | null {
   const value = valueIn(row, name);
   return typeof value === "number" ? value : null;

@@ -3,10 +3,13 @@ import type { Scalar } from "@hstar/study";
 import { notationFor, type Rounded, roundToDigits, roundToError, settingWriter } from "./rounding.ts";
 import { numberIn, valueIn } from "./rows.ts";
 
-/** What a reader sees in one place of a table. Text is as the user wrote it: each format escapes it in its own way. */
+/**
+ * What a reader sees in one place of a table. Text is as the user wrote it, and each format escapes it in its own way,
+ * unless it is a list or range `ofNumbers`.
+ */
 export type Entry =
   | null
-  | { readonly kind: "text"; readonly text: string }
+  | { readonly kind: "text"; readonly text: string; readonly ofNumbers?: boolean }
   | { readonly kind: "number"; readonly text: string }
   | ({ readonly kind: "measure" } & Rounded);
 
@@ -22,6 +25,20 @@ export interface ShownColumn {
   readonly role?: "key" | "wanted";
   /** One for each row. */
   readonly entries: readonly Entry[];
+}
+
+/** A setting that every row has in common. */
+export interface Constant {
+  readonly name: string;
+  readonly kind: "text" | "number";
+  readonly text: string;
+}
+
+/** The columns that say what a row is: those that are constant, those that tell rows apart, and those that follow. */
+export interface Settings {
+  readonly constants: readonly Constant[];
+  readonly keys: readonly ShownColumn[];
+  readonly derived: readonly ShownColumn[];
 }
 
 const MOST_LISTED = 3;
@@ -40,8 +57,15 @@ export function settingEntries(rows: readonly Row[], name: string): Entry[] {
   return values.map((value) => {
     if (typeof value === "number") return { kind: "number", text: write(value) };
     if (value === null) return null;
-    return textEntry(typeof value === "object" ? listText(value, write) : String(value));
+    if (typeof value !== "object") return textEntry(String(value));
+    return { kind: "text", text: listText(value, write), ofNumbers: value.every((item) => typeof item === "number") };
   });
+}
+
+/** Nothing where the setting does not apply. */
+export function constantOf(name: string, row: Row, title = name): Constant[] {
+  const [entry] = settingEntries([row], name);
+  return entry && entry.kind !== "measure" ? [{ name: title, kind: entry.kind, text: entry.text }] : [];
 }
 
 /** Numbers in rising order; many of them as their span and count. */
@@ -85,8 +109,22 @@ export function measureEntries(rows: readonly Row[], name: string): Entry[] {
   });
 }
 
+/** A prediction, to the decimal places of the measure that it stands beside. */
+export function predictionEntries(
+  rows: readonly Row[],
+  name: string,
+  measured: readonly Entry[],
+  digits: number,
+): Entry[] {
+  const values = measured.flatMap((entry) => (entry?.kind === "measure" ? [entry.value] : []));
+  if (values.length === 0 || values.some((value) => value.includes("e"))) return numberEntries(rows, name, digits);
+  return decimalEntries(rows, name, Math.max(...values.map((value) => value.split(".")[1]?.length ?? 0)));
+}
+
 /** Two columns as the ends of one range. An end that is null is left open. */
 export function rangeEntries(low: readonly Entry[], high: readonly Entry[]): Entry[] {
   const textOf = (entry: Entry): string => (entry === null || entry.kind === "measure" ? "" : entry.text);
-  return low.map((from, i) => (from || high[i] ? textEntry(`${textOf(from)}..${textOf(high[i])}`) : null));
+  return low.map((from, i) =>
+    from || high[i] ? { kind: "text", text: `${textOf(from)}..${textOf(high[i])}`, ofNumbers: true } : null,
+  );
 }

@@ -36,6 +36,22 @@ export function layOut(shown: readonly ShownColumn[], width: number): string[] {
   return [...lines, "", ...wrap(apology, width)];
 }
 
+/** For a page, which cannot go on below: every column that matters, and the extras that `width` has room for. */
+export function mainColumns(shown: readonly ShownColumn[], width: number): ShownColumn[] {
+  const all = shown.map(size);
+  const kept = keepThoseThatFit(all, width);
+  return shown.filter(({ rank }, c) => rank >= Rank.main || kept.includes(all[c]));
+}
+
+/** The width with the titles wrapped, and nothing else. */
+export function narrowestWidth(shown: readonly ShownColumn[]): number {
+  return total(shown.map(size).map(titleWrapped));
+}
+
+function titleWrapped({ texts, wrapped }: SizedColumn): number {
+  return Math.max(wrapped, widest(texts.map(widthOf)));
+}
+
 function draw(columns: readonly SizedColumn[], width: number): string[] {
   const widths = shareOut(columns, width);
   const pad = (text: string, c: number): string => {
@@ -126,7 +142,7 @@ function keepThoseThatFit(columns: readonly SizedColumn[], width: number): reado
 function shareOut(columns: readonly SizedColumn[], width: number): number[] {
   const widths = columns.map(({ natural }) => Math.min(natural, Math.max(width, SHORT_WORD * 4)));
   const stages = [
-    columns.map(({ texts, wrapped }) => Math.max(wrapped, widest(texts.map(widthOf)))),
+    columns.map(titleWrapped),
     columns.map(({ wrapped }) => wrapped),
     columns.map(({ broken }) => broken),
   ];

@@ -1,36 +1,55 @@
 import type { Row, SweepSummary } from "@hstar/client";
-import { type Format, formatCsv, layOut, Rank } from "@hstar/report";
+import { type Format, formatTable, jsonArray, layOut, Rank } from "@hstar/report";
 import { type Column, isHstarError } from "@hstar/study";
 import { type HostOptions, withApi } from "../api.ts";
 import { percentDone } from "../describe.ts";
-import { note, print, printJson, printLines, terminalWidth, textColumn } from "../output.ts";
+import { note, print, printLines, terminalWidth, textColumn } from "../output.ts";
 
-const CSV_COLUMNS: readonly Column[] = [
+const COLUMNS: readonly Column[] = [
   ...["id", "name", "study", "state", "submittedAt", "finishedAt"].map((name) => ({ name, type: "text" as const })),
   ...["total", "computed", "reused", "failedCells"].map((name) => ({ name, type: "integer" as const })),
 ];
 
-export async function list(options: HostOptions & { format: Format; limit?: number }): Promise<void> {
-  const sweeps: SweepSummary[] = [];
-  let emptiness = "There are no sweeps yet.";
-  await withApi(options, "read", async ({ client }) => {
-    for await (const sweep of client.sweeps()) if (sweeps.push(sweep) === options.limit) break;
-  }).catch((error) => {
-    if (!isHstarError(error) || error.code !== "no_data") throw error;
-    emptiness = error.message;
-  });
-  if (options.format === "json") return printJson(sweeps);
-  if (options.format === "csv") {
-    for await (const chunk of formatCsv({ columns: CSV_COLUMNS, pages: [sweeps.map(rowOf)] })) await print(chunk);
+type ListOptions = HostOptions & { format: Format; limit?: number };
+
+export async function list(options: ListOptions): Promise<void> {
+  await withApi(options, "read", ({ client }) => printList(client.sweeps(), options, "There are no sweeps yet.")).catch(
+    (error) => {
+      if (!isHstarError(error) || error.code !== "no_data") throw error;
+      return printList([], options, error.message);
+    },
+  );
+}
+
+async function printList(
+  all: AsyncIterable<SweepSummary> | Iterable<SweepSummary>,
+  { format, limit }: ListOptions,
+  emptiness: string,
+): Promise<void> {
+  async function* each<T>(convert: (sweep: SweepSummary) => T): AsyncGenerator<T> {
+    let count = 0;
+    for await (const sweep of all) {
+      yield convert(sweep);
+      if (++count === limit) return;
+    }
+  }
+  if (format !== "table") {
+    const chunks =
+      format === "json"
+        ? jsonArray(each((sweep) => JSON.stringify(sweep, null, 2)))
+        : formatTable(format, { columns: COLUMNS, pages: each((sweep) => [rowOf(sweep)]) }, { chosen: true });
+    for await (const chunk of chunks) await print(chunk);
     return;
   }
+  const sweeps: SweepSummary[] = [];
+  for await (const sweep of each((summary) => summary)) sweeps.push(sweep);
   if (sweeps.length === 0) return note(`${emptiness} Try \`hstar run example:budget\`.`);
 
   const column = (title: string, rank: number, textOf: (sweep: SweepSummary) => string) =>
     textColumn(title, sweeps.map(textOf), rank);
   const length = uniqueLength(sweeps.map(({ id }) => id));
   const columns = [
-    column("id", Rank.essential, ({ id }) => (options.limit === undefined ? id.slice(0, length) : id)),
+    column("id", Rank.essential, ({ id }) => (limit === undefined ? id.slice(0, length) : id)),
     column("name", Rank.essential, ({ name }) => name ?? ""),
     column("study", Rank.main, ({ study }) => study),
     column("state", Rank.essential, ({ state }) => state),

@@ -1,0 +1,83 @@
+import { measureTitle } from "../measures.ts";
+import type { Presentation } from "../present.ts";
+import type { Entry, ShownColumn } from "../shown.ts";
+import { mainColumns, narrowestWidth } from "../terminal.ts";
+import { printable, wrap } from "../text.ts";
+import { latexMeasure, latexNumber, placesOf } from "./numbers.ts";
+import { latexText, latexTitle } from "./text.ts";
+
+/** Each size, and the characters that it fits in the 345 pt line of the article class. */
+const SIZES = [
+  { most: 70, commands: "\\small" },
+  { most: 84, commands: "\\footnotesize\\setlength{\\tabcolsep}{4pt}" },
+  { most: Number.POSITIVE_INFINITY, commands: "\\scriptsize\\setlength{\\tabcolsep}{3pt}" },
+];
+/** A tabular cannot break across pages, so a long table is several. */
+const PAGE_ROWS = 40;
+const TEXT_WIDTH = 32;
+const NUMBER = /(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)/;
+
+/** Booktabs tabulars over a note of what their rows share. There is no float, so that the author's own can hold them. */
+export function latexOf({ constants, columns: all }: Presentation): string {
+  const columns = mainColumns(all, SIZES[0].most);
+  const width = narrowestWidth(columns);
+  const note = constants.map(({ name, ...entry }) => `${latexTitle(name)}~=~${cellOf(entry, 0, latexText)}`);
+  const parts = [...tabularsOf(columns), ...(note.length > 0 ? [note.join(", ")] : [])];
+  return [
+    "% Needs \\usepackage{booktabs}.",
+    `\\par\\begingroup\\centering${SIZES.find(({ most }) => width <= most)?.commands}`,
+    parts.join("\n\\par\\medskip\n"),
+    "\\par\\endgroup\n",
+  ].join("\n");
+}
+
+function tabularsOf(columns: readonly ShownColumn[]): string[] {
+  const sides = columns.map(({ entries }) => (entries.some((entry) => entry && entry.kind !== "text") ? "r" : "l"));
+  const lineOf = (cells: readonly string[]): string => `${cells.join(" & ")} \\\\`;
+  const head = lineOf(columns.map((column, c) => titleOf(column, sides[c])));
+  const cells = columns.map(cellsOf);
+  const lines = (cells[0] ?? []).map((_, row) => lineOf(cells.map((column) => column[row])));
+  const pages = Math.ceil(lines.length / PAGE_ROWS);
+  const length = Math.ceil(lines.length / pages);
+  return Array.from({ length: pages }, (_, page) =>
+    [
+      `\\begin{tabular}{@{}${sides.join("")}@{}}`,
+      "\\toprule",
+      head,
+      "\\midrule",
+      ...lines.slice(page * length, (page + 1) * length),
+      "\\bottomrule",
+      "\\end{tabular}",
+    ].join("\n"),
+  );
+}
+
+/** On two lines or more, where that narrows the column. */
+function titleOf(column: ShownColumn, side: string): string {
+  const title = printable(measureTitle(column.title));
+  const lines = wrap(title, narrowestWidth([{ ...column, title }]));
+  return stacked(lines.map(latexTitle), "b", side);
+}
+
+function cellsOf({ entries }: ShownColumn): string[] {
+  const numbers = entries.map((entry) =>
+    entry?.kind === "measure" ? entry.value : entry?.kind === "number" ? entry.text : "",
+  );
+  const places = Math.max(0, ...numbers.map((text) => placesOf(text) ?? 0));
+  const wrapped = (text: string): string => stacked(wrap(printable(text), TEXT_WIDTH).map(latexText), "t", "l");
+  return entries.map((entry) => cellOf(entry, places, wrapped));
+}
+
+function cellOf(entry: Entry, places: number, write: (text: string) => string): string {
+  if (entry === null) return "";
+  if (entry.kind === "measure") return `$${latexMeasure(entry, places)}$`;
+  if (entry.kind === "number") return `$${latexNumber(entry.text, places)}$`;
+  if (!entry.ofNumbers) return write(entry.text);
+  const pieces = entry.text.split(NUMBER);
+  return pieces.map((piece, i) => (i % 2 ? `$${latexNumber(piece)}$` : piece.replace("..", "\\,\\dots{}"))).join("");
+}
+
+function stacked(lines: readonly string[], restsOn: "t" | "b", side: string): string {
+  if (lines.length === 1) return lines[0];
+  return `\\begin{tabular}[${restsOn}]{@{}${side}@{}}${lines.join("\\\\")}\\end{tabular}`;
+}
