@@ -3,6 +3,7 @@ import { FORMATS } from "@hstar/report/formats";
 import { Command, Option } from "commander";
 import { version } from "../../../package.json";
 import { httpAddress, repeated, seconds, wholeNumber } from "./arguments.ts";
+import { refuseBinaryOnTerminal } from "./binary-output.ts";
 import type { ExitCode } from "./exit-code.ts";
 
 const FILE = "a sweep file in YAML or JSON, example:NAME, or - for standard input";
@@ -34,6 +35,7 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError("Add --help to see how it is used.")
     .addHelpText("after", "\nTo begin:\n  hstar run example:budget")
+    .hook("preAction", (_, command) => refuseBinaryOnTerminal(command))
     .exitOverride();
 
   program
