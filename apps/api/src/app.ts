@@ -2,6 +2,7 @@ import { HstarError } from "@hstar/study";
 import express, { type Express, type RequestHandler, Router } from "express";
 import helmet from "helmet";
 import { Registry } from "prom-client";
+import { contentSecurityPolicy, serveDashboard } from "./dashboard.ts";
 import type { ApiDeps } from "./deps.ts";
 import { readFile } from "./guards/body.ts";
 import { limitRate } from "./guards/rates.ts";
@@ -70,7 +71,7 @@ export function createApp(deps: ApiDeps, { closing, loopbackName }: AppOptions):
     ...sweepRoutes(deps, watch),
     ...manageRoutes(deps),
     eventsRoute(deps, watch, closing),
-    ...tableRoutes(deps),
+    ...tableRoutes(deps, watch),
     ...serviceRoutes(deps, watch),
     metricsRoute(deps, watch, registry),
   ];
@@ -81,7 +82,7 @@ export function createApp(deps: ApiDeps, { closing, loopbackName }: AppOptions):
   const checks = [checkOrigin(guards.allowedHosts), admit(deps)];
   if (loopbackName !== null) checks.unshift(checkHost([loopbackName, ...guards.allowedHosts]));
   const fileChecks = [limitRate("submissionsPerMinute", guards), readFile(deps.planner.limits)];
-  app.use(recordRequests(log, registry), helmet(), checks);
+  app.use(recordRequests(log, registry), helmet({ contentSecurityPolicy }), checks);
   for (const path of new Set(routes.map((route) => route.path))) {
     const own = routes.filter((route) => route.path === path);
     const entry = app.route(path.replace("{id}", ":id")).all((_request, response, next) => {
@@ -91,5 +92,5 @@ export function createApp(deps: ApiDeps, { closing, loopbackName }: AppOptions):
     for (const route of own) entry[route.method](route.takesFile ? fileChecks : [], handlerOf(route, watch));
     entry.all(refuseMethod(own));
   }
-  return app.use(refusePath, sendProblems(log));
+  return app.use(serveDashboard(deps.dashboard), refusePath, sendProblems(log));
 }

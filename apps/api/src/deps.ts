@@ -1,3 +1,4 @@
+import type { Example } from "@hstar/client";
 import type { Log, Planner } from "@hstar/engine";
 import type { Store } from "@hstar/store";
 import type { GuardSettings } from "./guards/settings.ts";
@@ -18,6 +19,9 @@ export interface ApiDeps {
   queueIsReachable(): Promise<boolean>;
   /** How long the database may take over a trivial query. Null where it is in this process, and cannot be away. */
   readonly probeSeconds: number | null;
+  examples(): Promise<readonly Example[]>;
+  /** The folder of the bundled dashboard. */
+  readonly dashboard: string;
   readonly token: string;
   readonly guards: GuardSettings;
   readonly log: Log;

@@ -1,10 +1,11 @@
 import { HstarError, isHstarError } from "@hstar/study";
-import { type ClientOptions, Transport } from "./transport.ts";
+import { readTable } from "./paging.ts";
+import { type ApiRequest, type ClientOptions, Transport } from "./transport.ts";
 import {
   type Deletion,
+  type Example,
   isFinished,
   type Page,
-  type Row,
   type StoredReplication,
   type StudyListing,
   type Sweep,
@@ -43,12 +44,13 @@ export interface PageQuery extends TableQuery {
   readonly limit?: number;
 }
 
+export type DownloadFormat = "table" | "json" | "csv" | "parquet" | "markdown" | "latex";
+
 interface Listing<T> {
   readonly rows: readonly T[];
   readonly next: string | null;
 }
 
-const TABLE_PAGE_ROWS = 5000;
 const WHOLE_ID = /^[0-9a-f]{12}$/;
 
 /** hstar's HTTP API. A `ref` is a sweep's id, a unique prefix of one, a name (its newest sweep) or `latest`. */
@@ -145,34 +147,37 @@ export class HstarClient {
   }
 
   async page(ref: string, table: TableName, query: PageQuery = {}): Promise<Page> {
-    const { where, columns, sort, after, limit } = query;
-    const page = await this.#transport.json<Page>({
-      path: `${sweepPath(ref)}/${table}`,
-      query: { where, columns: columns?.join(","), sort: sort?.join(","), after, limit },
-    });
-    return { ...page, rows: page.rows.map((row) => decodeRow(row, page.columns)) };
+    return this.#page(`${sweepPath(ref)}/${table}`, query);
   }
 
-  /** Pages after the first are fetched as they are read. */
+  /** Pages after the first are fetched as they are read, one ahead. */
   async table(ref: string, table: TableName, query: TableQuery = {}): Promise<Table> {
     // Between two pages, a name or `latest` could come to mean another sweep.
     const { id } = await this.sweep(ref);
-    const read = (after: string | null): Promise<Page> =>
-      this.page(id, table, { ...query, after, limit: TABLE_PAGE_ROWS });
-    const first = await read(null);
-    async function* pages(): AsyncGenerator<readonly Row[]> {
-      let page = first;
-      yield page.rows;
-      while (page.next !== null) {
-        page = await read(page.next);
-        yield page.rows;
-      }
-    }
-    return { columns: first.columns, pages: { [Symbol.asyncIterator]: pages } };
+    return readTable((page) => this.page(id, table, { ...query, ...page }), query.limit);
+  }
+
+  /** The results of every sweep. Conditions on `sweep`, `name` and `study` pick the sweeps, and so the columns. */
+  async allResults(query: TableQuery = {}): Promise<Table> {
+    return readTable((page) => this.#page("/v1/results", { ...query, ...page }), query.limit);
+  }
+
+  /** The whole table as a file, streamed. If it breaks off, reading the body throws. */
+  async download(ref: string, table: TableName, format: DownloadFormat, query: TableQuery = {}): Promise<Response> {
+    return this.#transport.send({ path: `${sweepPath(ref)}/${table}`, query: { ...parametersOf(query), format } });
+  }
+
+  async #page(path: string, query: PageQuery): Promise<Page> {
+    const page = await this.#transport.json<Page>({ path, query: parametersOf(query) });
+    return { ...page, rows: page.rows.map((row) => decodeRow(row, page.columns)) };
   }
 
   async workers(): Promise<readonly WorkerListing[]> {
     return (await this.#transport.json<Listing<WorkerListing>>({ path: "/v1/workers" })).rows;
+  }
+
+  async examples(): Promise<readonly Example[]> {
+    return (await this.#transport.json<Listing<Example>>({ path: "/v1/examples" })).rows;
   }
 
   async studies(): Promise<readonly StudyListing[]> {
@@ -184,6 +189,10 @@ function contentOf(file: string | object): { headers: Record<string, string>; bo
   return typeof file === "string"
     ? { headers: { "Content-Type": "application/yaml" }, body: file }
     : { headers: { "Content-Type": "application/json" }, body: JSON.stringify(file) };
+}
+
+function parametersOf({ where, columns, sort, after, limit }: PageQuery): ApiRequest["query"] {
+  return { where, columns: columns?.join(","), sort: sort?.join(","), after, limit };
 }
 
 function sweepPath(ref: string): string {

@@ -28,6 +28,8 @@ export interface TableQuery {
   readonly columns?: readonly string[];
   /** Column names; a leading `-` sorts downwards. */
   readonly sort?: readonly string[];
+  /** Only the first rows. */
+  readonly limit?: number;
 }
 
 export const SWEEP_STATES = ["queued", "running", "completed", "completed_with_failures", "cancelled"] as const;
@@ -107,6 +109,14 @@ export interface Sweep extends SweepSummary {
 
 export interface StudyListing extends Manifest {
   readonly fingerprint: string;
+}
+
+/** A sweep file that ships with hstar. */
+export interface Example {
+  readonly name: string;
+  /** Its first comment. */
+  readonly shows: string;
+  readonly text: string;
 }
 
 /** What a sweep file would compute and cost. */

@@ -1,15 +1,19 @@
+import type { Example } from "@hstar/client";
 import { HstarError } from "@hstar/study";
 import { z } from "zod";
 import type { ApiDeps } from "../deps.ts";
 import { type Route, route } from "../route.ts";
-import { listOf, studySchema } from "../schemas.ts";
+import { listOf, schemaOf, studySchema } from "../schemas.ts";
 import { ifDatabaseLost, type Watchdog } from "../watchdog.ts";
 
 const query = z.object({});
 const health = z.object({ status: z.literal("ok") });
+const example = schemaOf<Example>("Example")(
+  z.object({ name: z.string(), shows: z.string(), text: z.string().describe("The sweep file, in YAML.") }),
+);
 const OK = { status: "ok" } as const;
 
-export function serviceRoutes({ store, planner, queueIsReachable }: ApiDeps, watch: Watchdog): Route[] {
+export function serviceRoutes({ store, planner, examples, queueIsReachable }: ApiDeps, watch: Watchdog): Route[] {
   return [
     route({
       method: "get",
@@ -18,6 +22,14 @@ export function serviceRoutes({ store, planner, queueIsReachable }: ApiDeps, wat
       query,
       response: listOf(studySchema),
       handle: async () => ({ rows: await planner.studies(), next: null }),
+    }),
+    route({
+      method: "get",
+      path: "/v1/examples",
+      summary: "List the example sweep files",
+      query,
+      response: listOf(example),
+      handle: async () => ({ rows: await examples(), next: null }),
     }),
     route({
       method: "get",

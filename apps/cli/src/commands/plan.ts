@@ -1,10 +1,9 @@
 import type { PlanOptions, SweepPlan } from "@hstar/client";
-import { counted, grouped } from "@hstar/report";
+import { planFacts } from "@hstar/report/describe";
 import { isHstarError } from "@hstar/study";
 import { type HostOptions, withApi } from "../api.ts";
-import { duration } from "../describe.ts";
 import { settingsOf } from "../host/settings.ts";
-import { type Fact, printFacts, printJson } from "../output.ts";
+import { printFacts, printJson } from "../output.ts";
 import { namingFile, readSweepFile } from "../sweep-file.ts";
 
 interface PlanCommandOptions extends HostOptions, PlanOptions {
@@ -28,7 +27,7 @@ export async function plan(path: string, options: PlanCommandOptions): Promise<v
     if (!isHstarError(error) || error.code !== "no_data") throw error;
     return planWithoutData(file.text, options).then(withOpening, namingFile(file));
   });
-  await (options.format === "json" ? printJson(found) : printFacts(factsOf(found)));
+  await (options.format === "json" ? printJson(found) : printFacts(planFacts(found)));
 }
 
 /** There is nothing to reuse, and planning should leave no data folder behind. */
@@ -45,26 +44,4 @@ async function planWithoutData(text: string, options: PlanCommandOptions): Promi
   } finally {
     await planner.close();
   }
-}
-
-function size(bytes: number): string {
-  const [unit, scale] = bytes >= 1e9 ? ["GB", 1e9] : bytes >= 1e6 ? ["MB", 1e6] : ["kB", 1e3];
-  return `${Number((bytes / scale).toPrecision(2))} ${unit}`;
-}
-
-function factsOf(plan: SweepPlan): Fact[] {
-  const about = plan.exact ? "" : "about ";
-  const unrunnable = plan.unrunnable.map(({ status, cells }) => `${about}${counted(cells, "cell")} (${status})`);
-  const work = `${grouped(plan.reusable)} reusable, ${grouped(plan.replications - plan.reusable)} to compute`;
-  const time = `${duration(plan.seconds)} on ${counted(plan.threads, "thread")}`;
-  return [
-    ["sweep", plan.name],
-    ["study", plan.study],
-    ["cells", `${grouped(plan.cells)}, with ${about}${counted(plan.rows, "results row")}`],
-    ["unrunnable", unrunnable.join("; ") || "none"],
-    ["replications", `${about}${grouped(plan.replications)}: ${work}`],
-    ["time", `about ${time} (${duration(plan.cpuSeconds)} of CPU time)`],
-    ["storage", `about ${size(plan.storageBytes)}`],
-    ...plan.notes.map((text): Fact => ["note", text]),
-  ];
 }

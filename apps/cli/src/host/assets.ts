@@ -8,5 +8,6 @@ export const assets = {
   databaseThread: beside("database-thread.js"),
   isolatedProcess: beside("isolated-process.js"),
   emptyDatabase: fileURLToPath(beside("database.tar.gz")),
+  dashboard: fileURLToPath(beside("web")),
   migrations: fileURLToPath(beside("../prisma/migrations")),
 } as const;

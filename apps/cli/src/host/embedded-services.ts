@@ -3,6 +3,7 @@ import { Reconciler } from "@hstar/engine";
 import { createInProcessQueue } from "@hstar/queue";
 import { type Connection, openStore } from "@hstar/store";
 import type { Worker } from "@hstar/worker";
+import { listExamples } from "../examples.ts";
 import { assets } from "./assets.ts";
 import { createLog } from "./log.ts";
 import { createPlanner, launchWorker } from "./parts.ts";
@@ -46,6 +47,8 @@ export async function startServices(database: Connection, options: EmbeddedOptio
     store,
     planner,
     token,
+    examples: listExamples,
+    dashboard: assets.dashboard,
     guards: settings.guards,
     probeSeconds: null,
     log,

@@ -48,7 +48,7 @@ export async function serve(options: HostOptions & { readonly host: string; read
 
   note(urls ? "Running as a cluster: `hstar worker` processes do the computing." : `Running embedded, on ${folder}.`);
   // Standard error is the log, which is kept and passed around.
-  if (!given) process.stdout.write(`HSTAR_TOKEN=${token}\n`);
+  if (!given) process.stdout.write(`HSTAR_TOKEN=${token}\nDashboard: ${server.url}/#token=${token}\n`);
   if (token.length < SAFE_TOKEN_LENGTH)
     note("HSTAR_TOKEN is short enough to guess. Make one with `openssl rand -hex 24`.");
   process.stderr.write(`hstar is listening on ${server.url}\n`);

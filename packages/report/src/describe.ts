@@ -1,0 +1,85 @@
+// Sweeps and plans in words, the same in the terminal and the dashboard.
+import type { Failure, Progress, Sweep, SweepPlan, SweepState, SweepSummary } from "@hstar/client";
+import { counted, grouped } from "./text.ts";
+
+const MOST_FAILURES = 10;
+export const STATE_TITLES: Record<SweepState, string> = {
+  queued: "Queued",
+  running: "Running",
+  completed: "Completed",
+  completed_with_failures: "Completed with failures",
+  cancelled: "Cancelled",
+};
+
+export function duration(seconds: number): string {
+  if (seconds < 9.95) return `${seconds.toFixed(1)} s`;
+  if (seconds < 59.5) return `${Math.round(seconds)} s`;
+  const whole = Math.round(seconds);
+  if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
+  const minutes = Math.round(seconds / 60);
+  return `${grouped(Math.floor(minutes / 60))} h ${minutes % 60} min`;
+}
+
+export function fractionDone({ state, progress }: SweepSummary): number {
+  if (progress.total === 0) return state.startsWith("completed") ? 1 : 0;
+  return Math.min(1, (progress.computed + progress.reused) / progress.total);
+}
+
+export function percentDone(sweep: SweepSummary): string {
+  return `${Math.floor(100 * fractionDone(sweep))}%`;
+}
+
+export function titleOf({ id, name }: SweepSummary): string {
+  return name === null ? id : `${name} (${id})`;
+}
+
+export function workDone({ computed, reused }: Progress): string {
+  return `${counted(computed, "replication")} computed, ${grouped(reused)} reused`;
+}
+
+export function closingLine({ state, progress, provenance }: SweepSummary): string {
+  const { submittedAt, finishedAt } = provenance;
+  const seconds = finishedAt === null ? null : Math.max(0, Date.parse(finishedAt) - Date.parse(submittedAt)) / 1000;
+  const time = seconds === null ? "" : ` ${state === "cancelled" ? "after" : "in"} ${duration(seconds)}`;
+  return `${STATE_TITLES[state]}${time}: ${workDone(progress)}.`;
+}
+
+export function failureLines({ failures, failedCells }: Sweep): string[] {
+  const lines = failures.slice(0, MOST_FAILURES).map(failureLine);
+  const others = Math.max(failedCells, failures.length) - lines.length;
+  return others > 0 ? [...lines, `${counted(others, "other cell")} failed; see \`hstar results\`.`] : lines;
+}
+
+/** Such as " (B = 1024, h = 0.5)"; empty if there are none. */
+export function settingsText(settings: Failure["parameters"]): string {
+  const values = Object.entries(settings).map(([name, value]) => `${name} = ${value}`);
+  return values.length > 0 ? ` (${values.join(", ")})` : "";
+}
+
+export function failureLine({ cell, parameters, replication, message }: Failure): string {
+  if (cell === null) return `The sweep failed: ${message}`;
+  const where = settingsText(parameters);
+  return `Cell ${cell}${where} failed${replication === null ? "" : ` at replication ${replication}`}: ${message}`;
+}
+
+function size(bytes: number): string {
+  const [unit, scale] = bytes >= 1e9 ? ["GB", 1e9] : bytes >= 1e6 ? ["MB", 1e6] : ["kB", 1e3];
+  return `${Number((bytes / scale).toPrecision(2))} ${unit}`;
+}
+
+export function planFacts(plan: SweepPlan): [name: string, text: string | null][] {
+  const about = plan.exact ? "" : "about ";
+  const unrunnable = plan.unrunnable.map(({ status, cells }) => `${about}${counted(cells, "cell")} (${status})`);
+  const work = `${grouped(plan.reusable)} reusable, ${grouped(plan.replications - plan.reusable)} to compute`;
+  const time = `${duration(plan.seconds)} on ${counted(plan.threads, "thread")}`;
+  return [
+    ["sweep", plan.name],
+    ["study", plan.study],
+    ["cells", `${grouped(plan.cells)}, with ${about}${counted(plan.rows, "results row")}`],
+    ["unrunnable", unrunnable.join("; ") || "none"],
+    ["replications", `${about}${grouped(plan.replications)}: ${work}`],
+    ["time", `about ${time} (${duration(plan.cpuSeconds)} of CPU time)`],
+    ["storage", `about ${size(plan.storageBytes)}`],
+    ...plan.notes.map((text): [string, string] => ["note", text]),
+  ];
+}

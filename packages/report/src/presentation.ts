@@ -1,0 +1,5 @@
+// What a page needs to show a table, without the writers of files, which need Node.
+export { TableNotes } from "./notes.ts";
+export { present } from "./present.ts";
+export type { Entry, ShownColumn } from "./shown.ts";
+export { counted, grouped } from "./text.ts";
