@@ -44,7 +44,7 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .argument("<file>", FILE)
     .addOption(new Option("--table <table>", "what to print (default: optimum, if there is one)").choices(TABLE_NAMES))
     .addOption(format(FORMATS))
-    .option("--out <dir>", "also write the tables there, as CSV and JSON")
+    .option("--out <dir>", "also write the tables there, as CSV and JSON, and charts")
     .addOption(seed())
     .addOption(replications())
     .addOption(threads())
@@ -131,15 +131,38 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     });
 
   for (const [name, description] of TABLE_COMMANDS) {
-    program
+    const table = program
       .command(name)
       .description(description)
-      .argument("[sweep]", SWEEP, "latest")
-      .addOption(format(FORMATS))
+      .argument("[sweep]", `${SWEEP} (default: "latest")`)
+      .option("--where <condition>", "only rows that pass, as in 'B>=4096'; repeatable", repeated)
+      .option("--columns <names>", "only these columns, as in B,h,mse", repeated)
+      .option("--sort <names>", "sort by these columns; -mse sorts downwards", repeated)
+      .option("--limit <n>", "only the first n rows", wholeNumber(1))
+      .addOption(new Option("--format <format>", "how to print (default: table, or as --out ends)").choices(FORMATS))
+      .option("--out <file>", "write to this file instead")
       .action(async (ref, _, command) => {
         await (await import("./commands/table.ts")).table(name, ref, command.optsWithGlobals());
       });
+    if (name === "results") table.option("--all", "the rows of every sweep");
   }
+
+  program
+    .command("plot")
+    .description("draw a chart; what no flag says is taken from the file's chart, or chosen to suit the sweep")
+    .argument("[sweep]", SWEEP, "latest")
+    .requiredOption("--out <file>", "where to write it: .svg, .png, or .json for Vega-Lite")
+    .addOption(new Option("--table <table>", "the table to draw").choices(TABLE_NAMES))
+    .option("--where <condition>", "only these rows, as in 'B>=4096'; repeatable", repeated)
+    .option("--x <column>", "the horizontal axis")
+    .option("--y <column>", "the measure, or a heat map's vertical axis")
+    .option("--color <column>", "a line for each value, or a heat map's measure")
+    .option("--facet <column>", "a panel for each value")
+    .addOption(new Option("--kind <kind>", "the kind of chart").choices(["line", "heatmap"]))
+    .option("--title <text>", "the title; '' for none, and no caption")
+    .action(async (ref, _, command) => {
+      await (await import("./commands/plot.ts")).plot(ref, command.optsWithGlobals());
+    });
 
   program
     .command("replay")

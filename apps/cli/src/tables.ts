@@ -1,27 +1,61 @@
-import type { Sweep, TableName } from "@hstar/client";
-import { type Format, formatTable, TableNotes } from "@hstar/report";
+import { layoutAcrossSweeps, type Sweep, type Table, type TableName, type TableQuery } from "@hstar/client";
+import { type Format, formatTable, TableNotes, type View } from "@hstar/report";
 import { HstarError } from "@hstar/study";
 import type { Api } from "./api.ts";
+import { writeWhole } from "./out-file.ts";
 import { note, print, terminalWidth } from "./output.ts";
+
+export interface TableRequest extends TableQuery {
+  /** A file, in place of standard output. */
+  readonly out?: string;
+}
 
 /** The table on standard output, and its notes on standard error. */
 export async function printTable(
-  { client, signal }: Api,
+  api: Api,
   sweep: Sweep,
   name: TableName,
   format: Format,
+  request: TableRequest = {},
 ): Promise<void> {
   if (name === "optimum" || name === "profile") requireOptimum(sweep, name);
+  const table = await api.client.table(sweep.id, name, request);
+  await deliver(api, table, { table: name, layout: sweep.layout }, { ...request, format }, sweep.notes);
+}
+
+export async function printAllResults(api: Api, format: Format, request: TableRequest): Promise<void> {
+  const table = await api.client.allResults(request);
+  await deliver(
+    api,
+    table,
+    { table: "results", layout: layoutAcrossSweeps(table.columns) },
+    { ...request, format },
+    [],
+  );
+}
+
+async function deliver(
+  { signal }: Api,
+  table: Table,
+  view: View,
+  { format, out, columns = [] }: TableRequest & { readonly format: Format },
+  sweepNotes: readonly string[],
+): Promise<void> {
   const notes = new TableNotes();
-  const table = notes.observe(await client.table(sweep.id, name));
-  const view = { table: name, layout: sweep.layout, width: terminalWidth() };
-  for await (const chunk of formatTable(format, table, view)) await print(chunk, signal);
+  const pieces = formatTable(format, notes.observe(table), {
+    ...view,
+    width: terminalWidth(),
+    chosen: columns.length > 0,
+  });
+  if (out === undefined) for await (const piece of pieces) await print(piece, signal);
+  else await writeWhole(out, pieces, signal);
 
   // Rows that could not run are explained once: by the table where it has them, else by the sweep.
-  const general = sweep.notes.filter((text) => !notes.statuses.some((status) => text.includes(status)));
+  const general = sweepNotes.filter((text) => !notes.statuses.some((status) => text.includes(status)));
   const all = [...general, ...notes.list()];
-  if (all.length > 0 && format === "table") note("");
+  if (all.length > 0 && format === "table" && out === undefined) note("");
   for (const text of all) note(text);
+  if (out !== undefined) note(`Wrote ${out}.`);
 }
 
 function requireOptimum({ id, layout, state }: Sweep, name: TableName): void {

@@ -39,7 +39,7 @@ export class Transport {
   async json<T>(request: ApiRequest): Promise<T> {
     for (let failures = 0; ; failures++) {
       try {
-        const response = await this.#send(request);
+        const response = await this.send(request);
         return this.#parse(await this.#overNetwork(response.text(), request));
       } catch (error) {
         await this.recover(error, { failures, patient: false });
@@ -49,7 +49,7 @@ export class Transport {
 
   /** The `data` of each server-sent event. The caller leaves after the last, so running out is a lost connection. */
   async *events<T>(request: ApiRequest): AsyncGenerator<T, never> {
-    const { body } = await this.#send({ ...request, headers: { Accept: "text/event-stream" } });
+    const { body } = await this.send({ ...request, headers: { Accept: "text/event-stream" } });
     if (!body) throw this.#notHstar("an empty body");
     const reader = body.pipeThrough(new TextDecoderStream()).getReader();
     const received: string[] = [];
@@ -77,7 +77,8 @@ export class Transport {
     if (this.#reconnect) this.#connection = await this.#reconnect();
   }
 
-  async #send(request: ApiRequest): Promise<Response> {
+  /** One try. The answer is a success, with its body unread. */
+  async send(request: ApiRequest): Promise<Response> {
     const { method, body, signal } = request;
     const { token } = this.#connection;
     const headers = { ...request.headers, ...(token ? { Authorization: `Bearer ${token}` } : {}) };

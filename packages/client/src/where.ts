@@ -1,5 +1,5 @@
 import { type Column, HstarError, type Scalar } from "@hstar/study";
-import { nearest } from "@hstar/sweep/nearest";
+import { suggestColumn } from "./columns.ts";
 
 export type Operator = "=" | "!=" | "<" | "<=" | ">" | ">=";
 
@@ -21,10 +21,7 @@ function badCondition(text: string, fault: string, remedy: string): HstarError {
 function columnOf(text: string, name: string, columns: readonly Column[]): Column {
   const column = columns.find((candidate) => candidate.name === name);
   if (column) return column;
-  const names = columns.map((candidate) => candidate.name);
-  const near = nearest(name, names);
-  const remedy = near ? `Did you mean "${near}"?` : `The columns are: ${names.join(", ")}.`;
-  throw badCondition(text, "names no column of this table", remedy);
+  throw badCondition(text, "names no column of this table", suggestColumn(name, columns));
 }
 
 /** The column's type decides, so that a target named 007 or Infinity stays text. */

@@ -9,9 +9,12 @@ function encodeScalar(value: Scalar): Scalar {
 
 /** Spells non-finite numbers as strings, since JSON would turn them into null. */
 export function encodeRow(row: Row): Row {
-  const encoded = { ...row };
-  for (const [name, value] of Object.entries(row)) {
-    encoded[name] = typeof value === "object" && value !== null ? value.map(encodeScalar) : encodeScalar(value);
+  let encoded = row;
+  for (const name in row) {
+    const value = row[name];
+    if (value === null) continue;
+    const spelt = typeof value === "object" ? value.map(encodeScalar) : encodeScalar(value);
+    if (spelt !== value) encoded = { ...encoded, [name]: spelt };
   }
   return encoded;
 }
@@ -20,7 +23,8 @@ export function encodeRow(row: Row): Row {
 export function decodeRow(row: Row, columns: readonly Column[]): Row {
   let decoded = row;
   for (const { name, type } of columns) {
-    if (type === "number" && NON_FINITE.has(row[name])) decoded = { ...decoded, [name]: Number(row[name]) };
+    if (type === "number" && typeof row[name] === "string" && NON_FINITE.has(row[name]))
+      decoded = { ...decoded, [name]: Number(row[name]) };
   }
   return decoded;
 }

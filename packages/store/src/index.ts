@@ -6,4 +6,5 @@ export { connectPostgres } from "./postgres.ts";
 export type { NewRows, RowUpdates } from "./rows.ts";
 export { openStore, type Store } from "./store.ts";
 export type { Description, NewSweep, StoredSummary, SweepDefinition } from "./sweeps.ts";
+export type { PageRequest } from "./tables.ts";
 export type { NewTask, StartedTask } from "./tasks.ts";

@@ -48,7 +48,7 @@ export interface SweepDefinition {
 export type StoredSummary = Omit<SweepSummary, "waitingFor"> & { readonly notes: readonly string[] };
 
 export const UNFINISHED: SweepState[] = ["queued", "running"];
-const VISIBLE = { state: { not: "deleting" } };
+export const VISIBLE = { state: { not: "deleting" } };
 const LISTED_FAILURES = 100;
 
 function summaryOf(row: Prisma.SweepGetPayload<{ omit: { spec: true } }>): StoredSummary {

@@ -1,124 +1,90 @@
-import type { Page, Row, TableName } from "@hstar/client";
-import { type Column, HstarError, OUTCOME_NAMES } from "@hstar/study";
-import { Prisma } from "../generated/prisma/client.ts";
+import { randomBytes } from "node:crypto";
+import {
+  type Page,
+  type PageQuery,
+  parseColumns,
+  parseSort,
+  parseWhere,
+  satisfies,
+  TABLE_PAGE_ROWS,
+  type TableName,
+} from "@hstar/client";
+import type { Column } from "@hstar/study";
 import type { Chunks } from "./chunks.ts";
 import type { Database } from "./database.ts";
+import { badCursor, type Cursor, digestOf, readCursor, type Start, writeCursor } from "./query/cursor.ts";
+import { decoderOf, Reader, type Selection } from "./query/reader.ts";
+import { Replications, type Rows } from "./query/replications.ts";
+import { requireMembers, type Scope, scopeAcross, scopeOf } from "./query/scope.ts";
 import type { SweepDefinition } from "./sweeps.ts";
 
-export interface PageRequest {
+export interface PageRequest extends PageQuery {
   readonly after: string | null;
   readonly limit: number;
 }
 
-interface StoredRow {
-  readonly ordinal: number;
-  readonly columns: Row;
-}
-
-const SWEEP: Column = { name: "sweep", type: "text" };
-const ESTIMATE: readonly Column[] = [
-  { name: "replication", type: "integer" },
-  { name: "estimate", type: "number" },
-  { name: "outcome", type: "text" },
-];
-
-const SOURCES = {
-  results: Prisma.sql`result_row`,
-  optimum: Prisma.sql`optimum_row`,
-  profile: Prisma.sql`(SELECT p.sweep, p.ordinal,
-    (SELECT columns FROM result_row r WHERE r.sweep = p.sweep AND r.ordinal = p.result) FROM profile_row p)`,
-  replications: Prisma.sql`(SELECT * FROM result_row WHERE series_id IS NOT NULL AND columns->>'status' = 'ok')`,
-};
-
-function columnsOf({ description: { columns } }: SweepDefinition, table: TableName): Column[] {
-  if (table === "replications") return [SWEEP, ...columns.identity, ...ESTIMATE];
-  return [SWEEP, ...(table === "optimum" ? columns.optimum : columns.results)];
-}
-
-function decode(stored: Row, columns: readonly Column[]): Record<string, Row[string]> {
-  const row: Record<string, Row[string]> = {};
-  for (const { name, type } of columns) {
-    const value = Object.hasOwn(stored, name) ? stored[name] : null;
-    row[name] = type === "number" && typeof value === "string" ? Number(value) : value;
-  }
-  return row;
-}
-
-/** A cursor is where the next page starts: an ordinal, and a replication within that row. */
-function readCursor(after: string | null): [ordinal: number, replication: number] {
-  const match = /^(\d{1,9})\.(\d{1,9})$/.exec(after ?? "0.0");
-  if (match) return [Number(match[1]), Number(match[2])];
-  throw new HstarError({
-    code: "bad_cursor",
-    message: "The `after` of this request is not a page's `next`.",
-    remedy: "Pass `next` back unchanged, or leave `after` out for the first page.",
-  });
-}
-
-/** Reads tables a page at a time, by key and with no transaction held open. */
+/** Answers queries on the tables, a page at a time. */
 export class Tables {
   readonly #db: Database;
-  readonly #chunks: Chunks;
+  readonly #reader: Reader;
+  readonly #replications: Replications;
 
   constructor(db: Database, chunks: Chunks) {
     this.#db = db;
-    this.#chunks = chunks;
+    this.#reader = new Reader(db);
+    this.#replications = new Replications(this.#reader, chunks);
   }
 
-  async page(sweep: SweepDefinition, table: TableName, { after, limit }: PageRequest): Promise<Page> {
-    const columns = columnsOf(sweep, table);
-    const [ordinal, replication] = readCursor(after);
-    if (table === "replications") return this.#replications(sweep, columns, ordinal, replication, limit);
-    const found = await this.#read(sweep, table, ordinal, limit + 1);
-    const rows = found.slice(0, limit).map((row) => decode({ ...row.columns, sweep: sweep.id }, columns));
-    return { columns, rows, next: found.length > limit ? `${found[limit].ordinal}.0` : null };
+  async page(sweep: SweepDefinition, table: TableName, request: PageRequest): Promise<Page> {
+    return this.#page(scopeOf(sweep, table), request, request.after === null ? null : readCursor(request.after));
+  }
+
+  /** The results of every sweep, oldest first, with the union of their columns. */
+  async pageAcross(request: PageRequest): Promise<Page> {
+    const cursor = request.after === null ? null : readCursor(request.after);
+    return this.#page(await scopeAcross(this.#db, request.where ?? [], cursor?.newest), request, cursor);
   }
 
   async countOptima(sweep: SweepDefinition): Promise<number> {
     return this.#db.query(({ optimum }) => optimum.count({ where: { sweep: sweep.number } }));
   }
 
-  async #read(sweep: SweepDefinition, table: TableName, from: number, limit: number): Promise<StoredRow[]> {
-    const rows = await this.#db.query(
-      (client) => client.$queryRaw<{ ordinal: number; columns: string }[]>`
-        SELECT ordinal, columns::text FROM ${SOURCES[table]} t
-        WHERE sweep = ${sweep.number} AND ordinal >= ${from} ORDER BY ordinal LIMIT ${limit}`,
+  async #page(scope: Scope, request: PageRequest, cursor: Cursor | null): Promise<Page> {
+    const { where = [], limit } = request;
+    const conditions = where.map((text) => parseWhere(text, scope.columns));
+    const columns = parseColumns(request.columns ?? [], scope.columns);
+    const sort = parseSort(request.sort ?? [], scope.columns);
+    const numbers = scope.members.map(({ number }) => number);
+    const digest = digestOf([scope.table, numbers, where, request.sort ?? []]);
+    if (cursor && (cursor.digest !== digest || cursor.values.length !== sort.length)) throw badCursor();
+
+    const ofSweep = conditions.filter(({ column }) => scope.given.includes(column.name));
+    const members = scope.members.filter((member) =>
+      ofSweep.every((condition) => satisfies(member.columns[condition.column.name], condition)),
     );
-    return rows.map(({ ordinal, columns }) => ({ ordinal, columns: JSON.parse(columns) }));
+    const pass = cursor?.pass ?? randomBytes(6).toString("base64url");
+    const wantsRest = cursor !== null || limit >= TABLE_PAGE_ROWS || scope.table === "replications";
+    const selection: Selection = {
+      scope: { ...scope, members },
+      conditions: conditions.filter((condition) => !ofSweep.includes(condition)),
+      sort,
+      pass: wantsRest ? digest + pass : null,
+    };
+    const { rows, next } =
+      scope.table === "replications"
+        ? await this.#replications.page(selection, columns, cursor, limit)
+        : await this.#summaries(selection, columns, cursor, limit);
+    await requireMembers(this.#db, members);
+    return { columns, rows, next: next && writeCursor({ ...next, digest, pass, newest: numbers[numbers.length - 1] }) };
   }
 
-  async #replications(
-    sweep: SweepDefinition,
-    columns: Column[],
-    from: number,
-    skip: number,
-    limit: number,
-  ): Promise<Page> {
-    const found = await this.#read(sweep, "replications", from, Math.min(limit, 200) + 1);
-    const spans = { ordinals: [] as number[], firsts: [] as number[], counts: [] as number[] };
-    let room = limit;
-    let next: string | null = null;
-    for (const [i, { ordinal, columns: stored }] of found.entries()) {
-      const first = ordinal === from ? skip : 0;
-      const left = Math.max(0, Number(stored.replications) - first);
-      const count = i === 200 ? 0 : Math.min(left, room);
-      spans.ordinals.push(ordinal);
-      spans.firsts.push(first);
-      spans.counts.push(count);
-      room -= count;
-      if (count < left) next = `${ordinal}.${first + count}`;
-      if (next) break;
-    }
-    const { values, outcomes } = await this.#chunks.read(sweep.number, spans);
-    const rows: Row[] = [];
-    for (const [i, count] of spans.counts.entries()) {
-      const identity = decode({ ...found[i].columns, sweep: sweep.id }, columns);
-      for (let k = 0; k < count; k++) {
-        const outcome = OUTCOME_NAMES[outcomes[rows.length]];
-        const estimate = outcome === "undefined" ? null : values[rows.length];
-        rows.push({ ...identity, replication: spans.firsts[i] + k, estimate, outcome });
-      }
-    }
-    return { columns, rows, next };
+  async #summaries(selection: Selection, columns: readonly Column[], from: Start | null, limit: number): Promise<Rows> {
+    const found = await this.#reader.read(selection, from, limit + 1);
+    const given = new Map(selection.scope.members.map((member) => [member.number, member.columns]));
+    const decode = decoderOf(columns);
+    const rows = found
+      .slice(0, limit)
+      .flatMap((row) => (row.columns ? [decode(row.columns, given.get(row.sweep) ?? {})] : []));
+    return { rows, next: found.length > limit ? { ...found[limit], replication: 0 } : null };
   }
 }

@@ -1,29 +1,114 @@
-import { encodeRow, TABLE_NAMES } from "@hstar/client";
+import {
+  encodeRow,
+  formatEquality,
+  type Layout,
+  layoutAcrossSweeps,
+  type Page,
+  readTable,
+  splitNames,
+  TABLE_NAMES,
+  type TableName,
+} from "@hstar/client";
+import { FORMATS } from "@hstar/report";
+import type { PageRequest } from "@hstar/store";
+import type { Response } from "express";
 import { z } from "zod";
 import type { ApiDeps } from "../deps.ts";
+import { sendDownload } from "../download.ts";
 import { type Route, route } from "../route.ts";
 import { pageSchema } from "../schemas.ts";
 import { sweepIdOf } from "../views.ts";
+import type { Watchdog } from "../watchdog.ts";
 
-const tableQuery = z.object({
-  after: z.string().optional().describe("The `next` of the page before."),
-  limit: z.coerce.number().int().min(1).max(10_000).default(1000),
+const PAGE_ROWS = { usual: 1000, most: 10_000 };
+
+const repeatable = z.union([z.string(), z.array(z.string())]).optional();
+const listOf = (value: z.output<typeof repeatable>): string[] => [value ?? []].flat();
+
+const tableQuery = z
+  .object({
+    where: repeatable.describe("A condition such as `B>=4096`. Repeat it for more, all of which must hold."),
+    columns: repeatable.describe("The columns to return, with commas between."),
+    sort: repeatable.describe("The columns to sort by, with commas between. A leading `-` sorts downwards."),
+    after: z.string().optional().describe("The `next` of the page before."),
+    limit: z.coerce
+      .number()
+      .int()
+      .min(1)
+      .optional()
+      .describe(`Rows in a page: ${PAGE_ROWS.usual} unless given, ${PAGE_ROWS.most} at most. With \`format\`, in all.`),
+    format: z.enum(FORMATS).optional().describe("Streams the whole table as a file, in place of a page."),
+  })
+  .refine(({ limit = 1, format }) => format !== undefined || limit <= PAGE_ROWS.most, {
+    path: ["limit"],
+    message: `A page has at most ${PAGE_ROWS.most} rows; follow \`next\`, or give \`format\` for the whole table`,
+  });
+
+const acrossQuery = tableQuery.safeExtend({
+  sweep: z.string().optional().describe("Only this sweep: an id, a unique prefix of one, a name or `latest`."),
+  study: z.string().optional().describe("Only the sweeps of this study."),
+  name: z.string().optional().describe("Only the sweeps of this name."),
 });
 
-export function tableRoutes(deps: ApiDeps): Route[] {
-  const { store } = deps;
-  return TABLE_NAMES.map((table) =>
+interface Source {
+  readonly table: TableName;
+  /** Starts the name of a download. Never the user's text. */
+  readonly prefix: string;
+  /** Null across sweeps. */
+  readonly layout: Layout | null;
+  page(request: PageRequest): Promise<Page>;
+}
+
+async function answer(
+  source: Source,
+  query: z.output<typeof tableQuery>,
+  response: Response,
+): Promise<Page | undefined> {
+  const { after = null, limit, format } = query;
+  const [columns, sort] = [query.columns, query.sort].map((lists) => splitNames(listOf(lists)));
+  const asked = { where: listOf(query.where), columns, sort };
+  if (format === undefined) {
+    const page = await source.page({ ...asked, after, limit: limit ?? PAGE_ROWS.usual });
+    return { ...page, rows: page.rows.map(encodeRow) };
+  }
+  const table = await readTable((page) => source.page({ ...asked, ...page, after: page.after ?? after }), limit);
+  const layout = source.layout ?? layoutAcrossSweeps(table.columns);
+  const view = { table: source.table, layout, chosen: columns.length > 0 };
+  await sendDownload(response, { name: `${source.prefix}-${source.table}`, format, table, view });
+  return undefined;
+}
+
+export function tableRoutes(deps: ApiDeps, watch: Watchdog): Route[] {
+  const { sweeps, tables } = deps.store;
+  const common = { method: "get", response: pageSchema, watchesDatabase: true } as const;
+  const ofOneSweep = TABLE_NAMES.map((table) =>
     route({
-      method: "get",
+      ...common,
       path: `/v1/sweeps/{id}/${table}`,
-      summary: `Read the ${table} table`,
+      summary: `Query the ${table} table`,
       query: tableQuery,
-      response: pageSchema,
-      async handle({ query: { after = null, limit }, request }) {
-        const sweep = await store.sweeps.definition(await sweepIdOf(deps, request));
-        const page = await store.tables.page(sweep, table, { after, limit });
-        return { ...page, rows: page.rows.map(encodeRow) };
+      async handle({ query, request, response }) {
+        const sweep = await watch(sweepIdOf(deps, request).then((id) => sweeps.definition(id)));
+        const page: Source["page"] = (asked) => watch(tables.page(sweep, table, asked));
+        return answer({ table, prefix: sweep.id, layout: sweep.description.layout, page }, query, response);
       },
     }),
   );
+  const across = route({
+    ...common,
+    path: "/v1/results",
+    summary: "Query the results of all sweeps",
+    query: acrossQuery,
+    async handle({ query, response }) {
+      const { study, name } = query;
+      const sweep = query.sweep === undefined ? undefined : await watch(sweeps.resolve(query.sweep));
+      const equalities = Object.entries({ sweep, study, name }).flatMap(([column, value]) =>
+        value === undefined ? [] : formatEquality(column, value),
+      );
+      const where = [...listOf(query.where), ...equalities];
+      const page: Source["page"] = (asked) => watch(tables.pageAcross(asked));
+      return answer({ table: "results", prefix: "all", layout: null, page }, { ...query, where }, response);
+    },
+  });
+  return [...ofOneSweep, across];
 }

@@ -1,0 +1,33 @@
+import { open, realpath, rename, rm, stat } from "node:fs/promises";
+import { HstarError, messageOf } from "@hstar/study";
+
+/** Writes beside the file and renames, so that under its name there is all of it or what was there before. */
+export async function writeWhole(
+  path: string,
+  pieces: AsyncIterable<string | Uint8Array>,
+  signal: AbortSignal,
+): Promise<void> {
+  const existing = await stat(path).catch(() => null);
+  // A pipe or a device, such as /dev/stdout, must not be replaced.
+  const isDirect = existing !== null && !existing.isFile();
+  const target = existing?.isFile() ? await realpath(path) : path;
+  const partial = isDirect ? path : `${target}.${process.pid}.partial`;
+  const file = await open(partial, "w", existing?.mode).catch((cause) => {
+    const message = `Cannot write ${path}: ${messageOf(cause).split(",")[0]}.`;
+    const remedy = "Give --out a file in a folder that exists and that you may write to.";
+    throw new HstarError({ code: "unwritable_file", message, remedy }, { cause });
+  });
+  try {
+    try {
+      for await (const piece of pieces) {
+        signal.throwIfAborted();
+        await file.writeFile(piece);
+      }
+    } finally {
+      await file.close();
+    }
+    if (!isDirect) await rename(partial, target);
+  } finally {
+    if (!isDirect) await rm(partial, { force: true });
+  }
+}

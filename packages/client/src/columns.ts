@@ -1,0 +1,45 @@
+import { type Column, HstarError } from "@hstar/study";
+import { nearest } from "@hstar/sweep/nearest";
+
+export interface SortKey {
+  readonly column: Column;
+  readonly descending: boolean;
+}
+
+/** What to tell someone who asked for a column that is not among these. */
+export function suggestColumn(name: string, columns: readonly Column[]): string {
+  const names = columns.map((column) => column.name);
+  const near = nearest(name, names);
+  return near ? `Did you mean "${near}"?` : `The columns are: ${names.join(", ")}.`;
+}
+
+function pick(names: readonly string[], columns: readonly Column[], use: "columns" | "sort"): Column[] {
+  const refusal = (message: string, remedy: string): HstarError =>
+    new HstarError({ code: `bad_${use}`, status: 400, message, remedy });
+  return names.map((name, i) => {
+    const column = columns.find((candidate) => candidate.name === name);
+    const purpose = use === "sort" ? " to sort by" : "";
+    if (!column) throw refusal(`This table has no column "${name}"${purpose}.`, suggestColumn(name, columns));
+    if (names.indexOf(name) < i) throw refusal(`"${name}" is given twice in ${use}.`, "Give it once.");
+    if (use === "sort" && column.type === "list") {
+      throw refusal(`"${name}" holds lists, which have no order.`, "Sort by another column.");
+    }
+    return column;
+  });
+}
+
+/** The columns of those names, in that order; all of them if none is named. */
+export function parseColumns(names: readonly string[], columns: readonly Column[]): readonly Column[] {
+  return names.length === 0 ? columns : pick(names, columns, "columns");
+}
+
+/** Reads keys such as `B` and `-mse`. */
+export function parseSort(keys: readonly string[], columns: readonly Column[]): SortKey[] {
+  const names = keys.map((key) => key.replace(/^[+-]/, ""));
+  return pick(names, columns, "sort").map((column, i) => ({ column, descending: keys[i].startsWith("-") }));
+}
+
+/** The names in lists such as `B, h,mse`. */
+export function splitNames(lists: readonly string[]): string[] {
+  return lists.flatMap((list) => list.split(",").map((name) => name.trim())).filter((name) => name !== "");
+}

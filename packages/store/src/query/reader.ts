@@ -1,0 +1,144 @@
+import type { Condition, Row, SortKey } from "@hstar/client";
+import type { Column } from "@hstar/study";
+import { LRUCache } from "lru-cache";
+import { Prisma } from "../../generated/prisma/client.ts";
+import type { Database } from "../database.ts";
+import { integers } from "../sql.ts";
+import type { Position } from "./cursor.ts";
+import { filterOf, orderOf, reaches, valuesOf } from "./expressions.ts";
+import type { Scope } from "./scope.ts";
+
+export interface Selection {
+  readonly scope: Scope;
+  readonly conditions: readonly Condition[];
+  readonly sort: readonly SortKey[];
+  /** The name under which the sorted order is kept for later pages; null if they are unlikely to be wanted. */
+  readonly pass: string | null;
+}
+
+export interface StoredRow extends Position {
+  /** Null if, in a running sweep, the row has stopped passing the conditions since it was sorted. */
+  readonly columns: Row | null;
+}
+
+interface Order {
+  readonly sweeps: Int32Array;
+  readonly ordinals: Int32Array;
+  readonly reachesEnd: boolean;
+}
+
+/** One sort yields the keys of this many rows. */
+const ORDER_ROWS = 1_000_000;
+export const KEEP_ORDER_MS = 60_000;
+
+const SOURCES = {
+  results: Prisma.sql`result_row`,
+  optimum: Prisma.sql`optimum_row`,
+  profile: Prisma.sql`(SELECT p.sweep, p.ordinal,
+    (SELECT columns FROM result_row r WHERE r.sweep = p.sweep AND r.ordinal = p.result) FROM profile_row p)`,
+  replications: Prisma.sql`(SELECT * FROM result_row WHERE series_id IS NOT NULL AND columns->>'status' = 'ok')`,
+};
+
+/** Returns a function that gives a stored row these columns, with null for those it lacks. */
+export function decoderOf(columns: readonly Column[]): (stored: Row, given: Row) => Record<string, Row[string]> {
+  // Copies of one object share its shape. One that is built name by name becomes a slow dictionary.
+  const blank: Row = JSON.parse(JSON.stringify(Object.fromEntries(columns.map(({ name }) => [name, null]))));
+  const types = new Map(columns.map(({ name, type }) => [name, type]));
+  return (stored, given) => {
+    const row = { ...blank };
+    for (const name in stored) {
+      const type = types.get(name);
+      const value = stored[name];
+      if (type !== undefined) row[name] = type === "number" ? Number(value) : type === "text" ? String(value) : value;
+    }
+    for (const name in given) if (types.has(name)) row[name] = given[name];
+    return row;
+  };
+}
+
+/**
+ * Reads stored rows by key, with no transaction held open. No index serves a sort, so each costs a scan; its order is
+ * kept for the pages that follow. A position alone is enough to sort again from, on this server or another.
+ */
+export class Reader {
+  readonly #db: Database;
+  readonly #orders = new LRUCache<string, Order>({
+    max: 1000,
+    maxSize: 8 * ORDER_ROWS,
+    sizeCalculation: ({ ordinals }) => ordinals.length + 1,
+    ttl: KEEP_ORDER_MS,
+    updateAgeOnGet: true,
+  });
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** `count` rows from that position on, or fewer at the end. */
+  read(selection: Selection, from: Position | null, count: number): Promise<StoredRow[]> {
+    return selection.sort.length > 0 ? this.#sorted(selection, from, count) : this.#inGridOrder(selection, from, count);
+  }
+
+  async #inGridOrder({ scope, conditions }: Selection, from: Position | null, count: number): Promise<StoredRow[]> {
+    const rows: StoredRow[] = [];
+    for (const { number } of scope.members) {
+      if (rows.length === count || (from && number < from.sweep)) continue;
+      const found = await this.#collect(Prisma.sql`
+        SELECT sweep, ordinal, '[]' AS sorted_by, columns FROM ${SOURCES[scope.table]} t
+        WHERE sweep = ${number} AND ordinal >= ${number === from?.sweep ? from.ordinal : 0}
+          AND ${filterOf(conditions, scope)}
+        ORDER BY ordinal LIMIT ${count - rows.length}`);
+      rows.push(...found);
+    }
+    return rows;
+  }
+
+  async #sorted(selection: Selection, from: Position | null, count: number): Promise<StoredRow[]> {
+    const { scope, conditions, sort, pass } = selection;
+    let order = pass === null ? undefined : this.#orders.get(pass);
+    let at = order && from ? indexIn(order, from) : -1;
+    if (!order || at < 0 || (at + count > order.ordinals.length && !order.reachesEnd)) {
+      order = await this.#sort(selection, from, pass === null ? count : ORDER_ROWS);
+      at = 0;
+      if (pass !== null) this.#orders.set(pass, order);
+    }
+    const [sweeps, ordinals] = [order.sweeps, order.ordinals].map((keys) => integers(keys.subarray(at, at + count)));
+    return this.#collect(Prisma.sql`
+      SELECT t.sweep, t.ordinal, ${valuesOf(sort, scope)} AS sorted_by,
+        CASE WHEN ${filterOf(conditions, scope)} THEN t.columns END AS columns
+      FROM unnest(${sweeps}, ${ordinals}) WITH ORDINALITY AS u(sweep, ordinal, position),
+        LATERAL (SELECT * FROM ${SOURCES[scope.table]} s WHERE s.sweep = u.sweep AND s.ordinal = u.ordinal OFFSET 0) t
+      ORDER BY position`);
+  }
+
+  async #sort({ scope, conditions, sort }: Selection, from: Position | null, count: number): Promise<Order> {
+    const [found] = await this.#db.query(
+      (client) => client.$queryRaw<Record<"sweeps" | "ordinals", string | null>[]>`
+        SELECT string_agg(sweep::text, ',') AS sweeps, string_agg(ordinal::text, ',') AS ordinals FROM (
+          SELECT sweep, ordinal FROM ${SOURCES[scope.table]} t
+          WHERE sweep = ANY (${integers(scope.members.map(({ number }) => number))}) AND ${filterOf(conditions, scope)}
+            AND ${from ? reaches(sort, scope, from) : Prisma.sql`TRUE`}
+          ORDER BY ${orderOf(sort, scope)} LIMIT ${count}) AS sorted`,
+    );
+    const [sweeps, ordinals] = [found.sweeps, found.ordinals].map((list) =>
+      Int32Array.from(JSON.parse(`[${list ?? ""}]`)),
+    );
+    return { sweeps, ordinals, reachesEnd: ordinals.length < count };
+  }
+
+  /** The rows travel as one string, in the order of the query: Prisma spends microseconds on each that it returns. */
+  async #collect(query: Prisma.Sql): Promise<StoredRow[]> {
+    const [{ found }] = await this.#db.query(
+      (client) => client.$queryRaw<{ found: string | null }[]>`
+        SELECT string_agg(concat('{"sweep":', sweep, ',"ordinal":', ordinal, ',"values":', sorted_by,
+          ',"columns":', coalesce(columns, 'null'), '}'), ',') AS found FROM (${query}) AS page`,
+    );
+    return JSON.parse(`[${found ?? ""}]`);
+  }
+}
+
+function indexIn({ sweeps, ordinals }: Order, { sweep, ordinal }: Position): number {
+  let at = ordinals.indexOf(ordinal);
+  while (at >= 0 && sweeps[at] !== sweep) at = ordinals.indexOf(ordinal, at + 1);
+  return at;
+}

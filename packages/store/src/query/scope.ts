@@ -1,0 +1,93 @@
+import { parseWhere, satisfies, type TableName } from "@hstar/client";
+import { type Column, HstarError } from "@hstar/study";
+import type { Database } from "../database.ts";
+import { type Description, type SweepDefinition, VISIBLE } from "../sweeps.ts";
+
+/** A sweep whose rows are read. `columns` are the values that it gives to all of them. */
+export interface Member {
+  readonly number: number;
+  readonly columns: Readonly<Record<string, string | null>>;
+}
+
+/** A table of one sweep or of many. */
+export interface Scope {
+  readonly table: TableName;
+  readonly columns: readonly Column[];
+  /** The names of the columns that members give. */
+  readonly given: readonly string[];
+  /** Oldest first. */
+  readonly members: readonly Member[];
+}
+
+const SWEEP: Column = { name: "sweep", type: "text" };
+const OF_SWEEP: readonly Column[] = [SWEEP, { name: "name", type: "text" }, { name: "study", type: "text" }];
+
+export const ESTIMATE_COLUMNS: readonly Column[] = [
+  { name: "replication", type: "integer" },
+  { name: "estimate", type: "number" },
+  { name: "outcome", type: "text" },
+];
+
+export function scopeOf({ id, number, description }: SweepDefinition, table: TableName): Scope {
+  const { identity, optimum, results } = description.columns;
+  const own = table === "replications" ? [...identity, ...ESTIMATE_COLUMNS] : table === "optimum" ? optimum : results;
+  return { table, columns: [SWEEP, ...own], given: [SWEEP.name], members: [{ number, columns: { sweep: id } }] };
+}
+
+export function isNumeric({ type }: Column): boolean {
+  return type === "number" || type === "integer";
+}
+
+/** A new column goes before the one that follows it in its own sweep, so parameters stay ahead of measures. */
+function unionOf(lists: readonly (readonly Column[])[]): Column[] {
+  const union: Column[] = [];
+  for (const list of lists) {
+    let before = union.length;
+    for (const column of list.toReversed()) {
+      const at = union.findIndex(({ name }) => name === column.name);
+      if (at < 0) union.splice(before, 0, column);
+      else before = at;
+      if (at < 0 || union[at].type === column.type) continue;
+      union[at] = { name: column.name, type: isNumeric(column) && isNumeric(union[at]) ? "number" : "text" };
+    }
+  }
+  return union;
+}
+
+/** The results of the sweeps numbered up to `newest`. Conditions on a sweep as a whole also narrow the columns. */
+export async function scopeAcross(db: Database, where: readonly string[], newest: number | undefined): Promise<Scope> {
+  const stored = await db.query(({ sweep }) =>
+    sweep.findMany({
+      where: { ...VISIBLE, ...(newest === undefined ? {} : { number: { lte: newest } }) },
+      select: { id: true, number: true, name: true, study: true, description: true },
+      orderBy: { number: "asc" },
+    }),
+  );
+  const given = OF_SWEEP.map(({ name }) => name);
+  const conditions = where
+    .filter((text) => given.includes(text.split(/[<>!=]/)[0].trim()))
+    .map((text) => parseWhere(text, OF_SWEEP));
+  const all = stored.map(({ id, number, name, study, description }) => {
+    const columns: Member["columns"] = { sweep: id, name, study };
+    return { number, columns, description };
+  });
+  const members = all.filter(({ columns }) => conditions.every((test) => satisfies(columns[test.column.name], test)));
+  const lists = (members.length > 0 ? members : all).map(
+    ({ description }) => (JSON.parse(description) as Description).columns.results,
+  );
+  const columns = [...OF_SWEEP, ...unionOf(lists).filter(({ name }) => !given.includes(name))];
+  return { table: "results", columns, given, members };
+}
+
+/** A sweep is hidden before its rows go, so a page that was read before this passes is whole. */
+export async function requireMembers(db: Database, members: readonly Member[]): Promise<void> {
+  const numbers = members.map(({ number }) => number);
+  const left = await db.query(({ sweep }) => sweep.count({ where: { ...VISIBLE, number: { in: numbers } } }));
+  if (left === numbers.length) return;
+  throw new HstarError({
+    code: "sweep_not_found",
+    status: 404,
+    message: "A sweep was deleted while its rows were being read.",
+    remedy: "See the stored sweeps with `hstar list`, and ask again.",
+  });
+}
