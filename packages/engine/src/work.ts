@@ -51,8 +51,12 @@ function rankOf(work: Work): number {
   return work.kind === "aggregate" ? work.from - 0.5 : -1;
 }
 
+/**
+ * A task goes first if its children have waited their turn, and so does the grid, which is one task at a time.
+ * Were all aggregation urgent, a sweep of theory or of stored estimates would keep every shard waiting.
+ */
 export function taskOf(work: Work, children: readonly Task[] = []): Task {
-  return { work, rank: rankOf(work), urgent: work.kind !== "shard", children };
+  return { work, rank: rankOf(work), urgent: work.kind === "grid" || children.length > 0, children };
 }
 
 /** A sweep starts as three nested tasks: its end waits for the optimum, which waits for the grid and all it spawns. */
