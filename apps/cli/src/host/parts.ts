@@ -31,8 +31,8 @@ export function launchWorker(
     ...parts,
     pool: poolOf(settings, settings.threads, parts.embedded ? 2 * GB : GB / 2),
     isolated: { processFile: assets.isolatedProcess, pool: poolOf(settings, 1, GB / 4) },
-    // A worker that dies is replaced, but nothing restarts a command that a user's study has killed.
-    alwaysIsolate: parts.embedded && settings.modules.length > 0,
+    // A user's study may kill its process, and nothing restarts a command or a batch job.
+    alwaysIsolate: settings.modules.length > 0,
     timeoutSeconds: settings.taskTimeoutSeconds,
     version,
     heartbeatFile: process.env.HSTAR_HEARTBEAT_FILE,
