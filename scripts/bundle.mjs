@@ -24,7 +24,11 @@ const entryPoints = {
 };
 
 const pglite = folderOf("@electric-sql/pglite", "packages/store");
+const arimo = folderOf("@expo-google-fonts/arimo", "packages/report");
 const assets = [
+  join(folderOf("@resvg/resvg-wasm", "packages/report"), "index_bg.wasm"),
+  join(arimo, "400Regular/Arimo_400Regular.ttf"),
+  join(arimo, "700Bold/Arimo_700Bold.ttf"),
   join(pglite, "pglite.wasm"),
   join(pglite, "pglite.data"),
   join(pglite, "initdb.wasm"),
@@ -51,6 +55,25 @@ function copyLockAddons(folder) {
   }
 }
 
+/** Returns the files that went into it. */
+async function bundleDashboard(folder) {
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: ["main.tsx", "style.css", "index.html", "icon.svg"].map((file) => `apps/web/src/${file}`),
+    loader: { ".html": "copy", ".svg": "copy" },
+    outdir: folder,
+    bundle: true,
+    format: "esm",
+    target: "es2023",
+    minify: true,
+    splitting: true,
+    chunkNames: "chunk-[hash]",
+    metafile: true,
+    logLevel: "warning",
+  });
+  return Object.keys(metafile.inputs);
+}
+
 async function bundleInto(folder) {
   const { metafile } = await build({
     ...nodeBundle,
@@ -64,7 +87,9 @@ async function bundleInto(folder) {
   chmodSync(join(folder, "cli.js"), 0o755);
   for (const asset of assets) cpSync(asset, join(folder, basename(asset)));
   copyLockAddons(folder);
-  writeFileSync(join(folder, "THIRD-PARTY-LICENSES.txt"), thirdPartyLicences(Object.keys(metafile.inputs)));
+  const shipped = assets.map((asset) => relative(root, asset));
+  const inputs = [...Object.keys(metafile.inputs), ...shipped, ...(await bundleDashboard(join(folder, "web")))];
+  writeFileSync(join(folder, "THIRD-PARTY-LICENSES.txt"), thirdPartyLicences(inputs));
 }
 
 const target = resolve(root, process.argv[2] ?? process.env.HSTAR_DIST ?? "dist");

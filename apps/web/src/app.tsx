@@ -1,0 +1,85 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { address, linkTo } from "./navigation.ts";
+import { Examples } from "./pages/examples.tsx";
+import { NewSweep } from "./pages/new-sweep.tsx";
+import { SignIn } from "./pages/sign-in.tsx";
+import { SweepPage } from "./pages/sweep.tsx";
+import { Sweeps } from "./pages/sweeps.tsx";
+import { Workers } from "./pages/workers.tsx";
+import { Links } from "./parts/links.tsx";
+import { Prose } from "./parts/notices.tsx";
+import { outage } from "./requests.ts";
+import { session, signOut } from "./session.ts";
+import { useShared } from "./shared-value.ts";
+
+const SECTIONS = [
+  { name: "sweeps", title: "Sweeps", link: linkTo({}) },
+  { name: "new", title: "New sweep", link: linkTo({ page: "new" }) },
+  { name: "workers", title: "Workers", link: linkTo({ page: "workers" }) },
+];
+
+function pageAt(search: URLSearchParams): VNode {
+  const [page, sweep, example, copy] = ["page", "sweep", "example", "copy"].map((name) => search.get(name));
+  if (sweep) return <SweepPage reference={sweep} />;
+  if (page === "workers") return <Workers />;
+  if (page === "new") return example || copy ? <NewSweep example={example} copy={copy} /> : <Examples />;
+  return <Sweeps />;
+}
+
+function Outage(): VNode {
+  const problem = useShared(outage);
+  const cause = problem?.code === "unreachable" ? "The server is not answering." : problem?.message;
+  return (
+    <div role="status" class="outage">
+      {cause && (
+        <p>
+          <strong>
+            <Prose text={cause} />
+          </strong>{" "}
+          What you see may be out of date. This page keeps trying, and carries on by itself.
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function App(): VNode {
+  const search = useShared(address);
+  const { token, refused } = useShared(session);
+  const main = useRef<HTMLElement>(null);
+  const place = JSON.stringify([token, ...["page", "sweep", "example", "copy"].map((name) => search.get(name))]);
+  const firstPlace = useRef<string | null>(place);
+  // As after a real page load, reading and tabbing start again from the top.
+  useLayoutEffect(() => {
+    if (firstPlace.current === place) return;
+    firstPlace.current = null;
+    main.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [place]);
+  return (
+    <>
+      <a class="skip" href="#main">
+        Skip to the content
+      </a>
+      <header class="top">
+        <a class="brand" href={linkTo({})}>
+          <img src="icon.svg" alt="" width="24" height="24" />
+          hstar
+        </a>
+        {token && (
+          <>
+            <Links label="Sections" links={SECTIONS} current={search.get("page") ?? "sweeps"} />
+            <button type="button" class="quiet" onClick={() => signOut()}>
+              Sign out
+            </button>
+          </>
+        )}
+      </header>
+      {token && <Outage />}
+      <main id="main" tabIndex={-1} ref={main}>
+        <div key={place}>{token ? pageAt(search) : <SignIn refused={refused} />}</div>
+      </main>
+    </>
+  );
+}

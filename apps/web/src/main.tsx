@@ -1,0 +1,8 @@
+import { render } from "preact";
+import { App } from "./app.tsx";
+import { followLinks } from "./navigation.ts";
+import { watchForToken } from "./session.ts";
+
+watchForToken();
+followLinks();
+render(<App />, document.getElementById("app") as HTMLElement);

@@ -1,0 +1,97 @@
+import { isFinished, type Sweep, TABLE_NAMES } from "@hstar/client";
+import { closingLine } from "@hstar/report/describe";
+import { grouped } from "@hstar/report/presentation";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { address, linkTo } from "../navigation.ts";
+import { Heading } from "../parts/layout.tsx";
+import { Links } from "../parts/links.tsx";
+import { Loading, Prose, Trouble } from "../parts/notices.tsx";
+import { ProgressBar, State } from "../parts/state.tsx";
+import { IDLE_MS, LIVE_MS, useAction, useRead } from "../requests.ts";
+import { api } from "../session.ts";
+import { useShared } from "../shared-value.ts";
+import { DeleteButton } from "../sweep/delete-button.tsx";
+import { Details } from "../sweep/details.tsx";
+import { Overview } from "../sweep/overview.tsx";
+import { TableView } from "../sweep/table-view.tsx";
+import { TABLE_TITLES, tablesOf } from "../sweep/tables.ts";
+
+function Standing({ sweep }: { sweep: Sweep }): VNode {
+  const { computed, reused, total } = sweep.progress;
+  const soFar = `${grouped(computed + reused)} of ${grouped(total)} replications planned so far`;
+  return (
+    <div class="standing">
+      <span role="status">
+        <State sweep={sweep} />
+      </span>
+      {!sweep.state.startsWith("completed") && <ProgressBar sweep={sweep} />}
+      <span class="muted">{isFinished(sweep) ? closingLine(sweep) : soFar}</span>
+    </div>
+  );
+}
+
+function Views({ sweep }: { sweep: Sweep }): VNode {
+  const wanted = useShared(address).get("view");
+  const view = (name: string, title: string) => ({ name, title, link: linkTo({ sweep: sweep.id, view: name }) });
+  const tables = tablesOf(sweep);
+  const links = [view("", "Overview"), ...tables.map((name) => view(name, TABLE_TITLES[name])), view("file", "File")];
+  const current = links.find(({ name }) => name === wanted)?.name ?? "";
+  const table = TABLE_NAMES.find((name) => name === current);
+  return (
+    <>
+      <Links label="Views of the sweep" links={links} current={current} />
+      {current === "" && <Overview sweep={sweep} />}
+      {current === "file" && <Details sweep={sweep} />}
+      {table && <TableView key={table} sweep={sweep} table={table} />}
+    </>
+  );
+}
+
+export function SweepPage({ reference }: { reference: string }): VNode {
+  const [changes, setChanges] = useState(0);
+  const action = useAction();
+  const { value: sweep, problem } = useRead(changes, () => api().sweep(reference), {
+    again: (latest) => (isFinished(latest) ? IDLE_MS : LIVE_MS),
+  });
+  if (problem) {
+    return (
+      <>
+        <Heading title="Cannot show this sweep" />
+        <Trouble problem={problem}>
+          <a href={linkTo({})}>See all sweeps</a>
+        </Trouble>
+      </>
+    );
+  }
+  if (!sweep) return <Loading what="the sweep" />;
+
+  const verb = isFinished(sweep) ? "resume" : "cancel";
+  const change = (): Promise<void> =>
+    api()
+      [verb](sweep.id)
+      .then(() => setChanges((count) => count + 1));
+  return (
+    <>
+      <Heading title={sweep.name ?? sweep.id}>
+        {sweep.state !== "completed" && (
+          <button type="button" aria-disabled={action.busy} onClick={() => action.run(change)}>
+            {verb === "cancel" ? "Cancel" : sweep.state === "cancelled" ? "Resume" : "Retry failed cells"}
+          </button>
+        )}
+        <a class="button" href={linkTo({ page: "new", copy: sweep.id })}>
+          Edit a copy
+        </a>
+        <DeleteButton sweep={sweep} />
+      </Heading>
+      <Standing sweep={sweep} />
+      <Trouble problem={action.problem} />
+      {sweep.waitingFor && (
+        <p class="notice" role="status">
+          <Prose text={sweep.waitingFor} />
+        </p>
+      )}
+      <Views sweep={sweep} />
+    </>
+  );
+}

@@ -1,0 +1,93 @@
+import { isFinished, type SweepSummary } from "@hstar/client";
+import type { VNode } from "preact";
+import { address, go, linkHere, linkTo } from "../navigation.ts";
+import { Heading, Time } from "../parts/layout.tsx";
+import { Empty, Loaded, Prose } from "../parts/notices.tsx";
+import { ProgressBar, State } from "../parts/state.tsx";
+import { IDLE_MS, LIVE_MS, useRead } from "../requests.ts";
+import { api } from "../session.ts";
+import { useShared } from "../shared-value.ts";
+
+const SWEEPS_AT_ONCE = 50;
+const TYPING_MS = 200;
+
+async function findSweeps(text: string, most: number): Promise<{ sweeps: SweepSummary[]; more: boolean }> {
+  const sweeps: SweepSummary[] = [];
+  for await (const sweep of api().sweeps()) {
+    if (![sweep.name, sweep.id, sweep.study].join(" ").toLowerCase().includes(text.toLowerCase())) continue;
+    if (sweeps.length >= most) return { sweeps, more: true };
+    sweeps.push(sweep);
+  }
+  return { sweeps, more: false };
+}
+
+function SweepRow({ sweep }: { sweep: SweepSummary }): VNode {
+  return (
+    <li>
+      <div class="name">
+        <a href={linkTo({ sweep: sweep.id })}>{sweep.name ?? sweep.id}</a>
+        <span class="muted">
+          {sweep.study} · <code>{sweep.id}</code>
+        </span>
+      </div>
+      <State sweep={sweep} />
+      {sweep.state.startsWith("completed") ? <span class="progress" /> : <ProgressBar sweep={sweep} />}
+      <Time at={sweep.provenance.submittedAt} />
+      {sweep.waitingFor && (
+        <p class="waiting">
+          <Prose text={sweep.waitingFor} />
+        </p>
+      )}
+    </li>
+  );
+}
+
+export function Sweeps(): VNode {
+  const search = useShared(address);
+  const text = search.get("find") ?? "";
+  const most = Number(search.get("most")) || SWEEPS_AT_ONCE;
+  const read = useRead([text, most], () => findSweeps(text.trim(), most), {
+    again: ({ sweeps }) => (sweeps.every(isFinished) ? IDLE_MS : LIVE_MS),
+    settle: TYPING_MS,
+  });
+  return (
+    <>
+      <Heading title="Sweeps">
+        <input
+          type="search"
+          aria-label="Find a sweep"
+          placeholder="Find by name, id or study"
+          value={text}
+          onInput={(event) => go(linkTo({ find: event.currentTarget.value }), { replace: true })}
+        />
+      </Heading>
+      <Loaded read={read} what="the sweeps">
+        {({ sweeps, more }) => (
+          <div class="card flush">
+            <ul class="sweeps">
+              {sweeps.map((sweep) => (
+                <SweepRow key={sweep.id} sweep={sweep} />
+              ))}
+            </ul>
+            {more && (
+              <a class="more" href={linkHere({ most: String(most + SWEEPS_AT_ONCE) })}>
+                Show older sweeps
+              </a>
+            )}
+            {sweeps.length === 0 && text && <Empty title={`No sweep matches “${text}”`} />}
+            {sweeps.length === 0 && !text && (
+              <Empty title="No sweeps yet">
+                <p>
+                  Start from an example, or send a file of your own with <code>hstar submit</code>.
+                </p>
+                <a class="button primary" href={linkTo({ page: "new" })}>
+                  Choose an example
+                </a>
+              </Empty>
+            )}
+          </div>
+        )}
+      </Loaded>
+    </>
+  );
+}
