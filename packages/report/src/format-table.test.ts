@@ -1,7 +1,7 @@
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
 import { formatTable } from "./format-table.ts";
-import { LAYOUT, render, row, tableOf } from "./testing/tables.ts";
+import { AWKWARD_NAMES, LAYOUT, render, row, tableOf, tableOfNames } from "./testing/tables.ts";
 
 const winner = (changes) =>
   row({ ties: [], edge: null, pBest: 0.987, bracketLow: 0.125, bracketHigh: 0.5, theoryOptimum: 0.2312, ...changes });
@@ -121,7 +121,7 @@ test("users' text cannot move the cursor or overflow the line", async () => {
   expect(widest(text)).toBeLessThanOrEqual(80);
 });
 
-test.each(["table", "json", "csv"])("%s starts to print an endless table", async (format) => {
+test.each(["table", "json", "csv", "markdown", "latex"])("%s starts to print an endless table", async (format) => {
   let pagesRead = 0;
   function* pages() {
     for (; ; pagesRead++) yield Array.from({ length: 500 }, (_, replication) => ({ replication, estimate: 0.5 }));
@@ -131,4 +131,59 @@ test.each(["table", "json", "csv"])("%s starts to print an endless table", async
     if (chunk.includes("499")) break;
   }
   expect(pagesRead).toBeLessThan(3);
+});
+
+test("any column theoryX is shown beside the measure x", async () => {
+  const text = await render("table", tableOf([row({ regret: 0.4213, regretSe: 0.02, theoryRegret: 0.4, q50: 1 })]));
+  expect(text).toMatch(/regret +theory regret\n.*\n.*0\.42 ± 0\.02 +0\.40\n/);
+  expect(text).not.toContain("q50");
+});
+
+test("chosen columns are all shown, in their order, even when constant or empty", async () => {
+  const rows = [4096, 16384].map((B) => ({
+    mseSe: 6.1e-6,
+    note: null,
+    B,
+    mse: 1.9034e-4,
+    biasSe: 0.0123456789,
+    a: -8,
+  }));
+  expect(await render("table", tableOf(rows), { chosen: true })).toMatchInlineSnapshot(`
+    "note      B             mse   biasSe   a
+    ────  ─────  ──────────────  ───────  ──
+           4096  1.90e-4 ± 6e-6  0.01235  -8
+          16384  1.90e-4 ± 6e-6  0.01235  -8
+    "
+  `);
+});
+
+test("rows of several sweeps make a table for each study, or one table if a sort has mixed them", async () => {
+  const other = { sweep: "ghi", study: "other", a: null, gamma: null, B: null, N: null, h: null, estimator: "td" };
+  const rows = [row(), row({ N: 64, h: 0.125 }), row({ sweep: "def", gamma: 0.99 }), row(other)];
+  expect(await render("table", tableOf(rows), { layout: undefined })).toMatchInlineSnapshot(`
+    "study = lq, seed = 1, a = -8, B = 4096, estimator = lstd, target = value,
+    replications = 2000
+
+    sweep  gamma   N      h             MSE  theory MSE
+    ─────  ─────  ──  ─────  ──────────────  ──────────
+    abc     0.9   32  0.25   1.90e-4 ± 6e-6     1.89e-4
+    abc     0.9   64  0.125  1.90e-4 ± 6e-6     1.89e-4
+    def     0.99  32  0.25   1.90e-4 ± 6e-6     1.89e-4
+
+    sweep = ghi, study = other, seed = 1, estimator = td, target = value,
+    replications = 2000
+
+               MSE  theory MSE
+    ──────────────  ──────────
+    1.90e-4 ± 6e-6     1.89e-4
+    "
+  `);
+  const mixed = await render("table", tableOf([rows[0], rows[3], rows[1]]), { layout: undefined, width: 120 });
+  expect(mixed).toMatch(/^seed = 1, target = value, replications = 2000\n[\s\S]*\nabc +lq .*\nghi +other .*\nabc +lq /);
+});
+
+test("awkward names are shown on a terminal, as titles and as values", async () => {
+  const [titles, , values] = (await render("table", tableOfNames(), { chosen: true, width: 120 })).split("\n");
+  expect(titles.split(/ {2}/)).toEqual(AWKWARD_NAMES.map((name) => name.replace("\n", "\\u000a")));
+  expect(values).toBe(titles);
 });

@@ -1,6 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { render, tableOf } from "./testing/tables.ts";
+import { AWKWARD_NAMES, DOUBLES, render, tableOf, tableOfNames } from "./testing/tables.ts";
 
 const FINITE = [0.30000000000000004, 5e-324, Number.MAX_VALUE, -8];
 const estimates = tableOf([...FINITE, NaN, Infinity, -Infinity, null].map((estimate) => ({ id: 1, estimate })));
@@ -33,4 +33,26 @@ test("a table with no rows is still well formed", async () => {
   const table = { columns: estimates.columns, pages: [[]] };
   expect(await render("json", table)).toBe("[]\n");
   expect(await render("csv", table)).toBe("id,estimate\n");
+});
+
+test("any double comes back from CSV, even alone on its line", async () => {
+  const text = await render("csv", tableOf(DOUBLES.map((x) => ({ x }))));
+  const fields = parse(text, { columns: true }).map(({ x }) => (x === "" ? null : Number(x)));
+  expect(fields).toEqual(DOUBLES);
+  expect(text).not.toContain("\n\n");
+});
+
+test("awkward names come back from JSON, as keys and as values", async () => {
+  const [full, empty] = JSON.parse(await render("json", tableOfNames()));
+  expect(Object.entries(full)).toEqual(AWKWARD_NAMES.map((name) => [name, name]));
+  expect(Object.entries(empty)).toEqual(AWKWARD_NAMES.map((name) => [name, null]));
+});
+
+test("no text in CSV starts a formula, and taking off the apostrophe gives the text back", async () => {
+  const names = [...AWKWARD_NAMES, "'=1", "-Infinity", "@a", "+a", "\t=1", '"'];
+  const [header, full, empty] = parse(await render("csv", tableOfNames(names)));
+  expect(full).toEqual(header);
+  for (const field of full) expect(field).not.toMatch(/^[=+\-@\t]/);
+  expect(full.map((field) => field.replace(/^'(?='*[=+\-@\t])/, ""))).toEqual(names);
+  expect(empty).toEqual(names.map(() => ""));
 });

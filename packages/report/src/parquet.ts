@@ -1,12 +1,12 @@
 import type { Table } from "@hstar/client";
 import { type Column, HstarError } from "@hstar/study";
 import { ByteWriter, ParquetWriter } from "hyparquet-writer";
-import { readerOf, type Value } from "./rows.ts";
+import { fieldWriter, type Value } from "./rows.ts";
 
 type SchemaElement = ParquetWriter["schema"][number];
 
 /** A row group is held whole and encoded without a pause, so this bounds both memory and the wait of other requests. */
-const GROUP_VALUES = 500_000;
+const GROUP_VALUES = 250_000;
 
 const ELEMENTS = {
   number: { type: "DOUBLE" },
@@ -28,7 +28,7 @@ export async function* formatParquet({ columns, pages }: Table): AsyncGenerator<
   const file = new ParquetWriter({ writer: bytes, schema: schemaOf(columns), statistics: false });
   const groupRows = Math.ceil(GROUP_VALUES / columns.length);
   const columnData = columns.map(({ name }) => ({ name, data: [] as unknown[] }));
-  const readers = columns.map(({ name }) => readerOf(name));
+  const fields = columns.map((column) => fieldWriter(column.name, (value) => physical(value, column)));
   let held = 0;
 
   const endGroup = (): Uint8Array => {
@@ -39,11 +39,12 @@ export async function* formatParquet({ columns, pages }: Table): AsyncGenerator<
   };
   for await (const rows of pages) {
     for (const row of rows) {
-      for (let c = 0; c < columns.length; c++) columnData[c].data.push(physical(readers[c](row), columns[c]));
+      for (let c = 0; c < columns.length; c++) columnData[c].data.push(fields[c](row));
       if (++held === groupRows) yield endGroup();
     }
   }
   yield endGroup();
+  if (file.num_rows === 0n) file.row_groups.push(emptyGroup(columns));
   file.finish();
   yield drain(bytes);
 }
@@ -56,6 +57,24 @@ function schemaOf(columns: readonly Column[]): SchemaElement[] {
       ...(type === "list" ? LIST_ITEMS : []),
     ]),
   ];
+}
+
+/** The library mistypes an empty list of row groups, and Arrow's Rust reader then refuses the file. */
+function emptyGroup(columns: readonly Column[]): ParquetWriter["row_groups"][number] {
+  const chunks = columns.map(({ name, type }) => ({
+    file_offset: 0n,
+    meta_data: {
+      type: ELEMENTS[type === "list" ? "number" : type].type,
+      path_in_schema: type === "list" ? [name, ...LIST_ITEMS.map((item) => item.name)] : [name],
+      encodings: ["PLAIN" as const],
+      codec: "UNCOMPRESSED" as const,
+      num_values: 0n,
+      total_compressed_size: 0n,
+      total_uncompressed_size: 0n,
+      data_page_offset: 0n,
+    },
+  }));
+  return { columns: chunks, num_rows: 0n, total_byte_size: 0n };
 }
 
 /** Takes what has been written. The writer goes on counting its offset in the file. */

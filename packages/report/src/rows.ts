@@ -7,9 +7,19 @@ export function valueIn(row: Row, name: string): Value {
   return Object.hasOwn(row, name) ? (row[name] ?? null) : null;
 }
 
-/** `valueIn` for one column of many rows, without the check that few names need. */
-export function readerOf(name: string): (row: Row) => Value {
-  return name in Object.prototype ? (row) => valueIn(row, name) : (row) => row[name] ?? null;
+/** Converts one column of row after row. Most columns repeat, so the last conversion is kept. */
+export function fieldWriter<T>(name: string, convert: (value: Value) => T): (row: Row) => T {
+  const isInherited = name in Object.prototype;
+  let last: Value = null;
+  let converted = convert(last);
+  return (row) => {
+    const value = isInherited ? valueIn(row, name) : (row[name] ?? null);
+    if (value !== last) {
+      converted = convert(value);
+      last = value;
+    }
+    return converted;
+  };
 }
 
 export function numberIn(row: Row, name: string): number | null {

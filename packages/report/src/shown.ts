@@ -117,8 +117,9 @@ export function predictionEntries(
   digits: number,
 ): Entry[] {
   const values = measured.flatMap((entry) => (entry?.kind === "measure" ? [entry.value] : []));
-  if (values.length === 0 || values.some((value) => value.includes("e"))) return numberEntries(rows, name, digits);
-  return decimalEntries(rows, name, Math.max(...values.map((value) => value.split(".")[1]?.length ?? 0)));
+  const places = Math.max(0, ...values.map((value) => value.split(".")[1]?.length ?? 0));
+  const isDecimal = places > 0 && !values.some((value) => value.includes("e"));
+  return isDecimal ? decimalEntries(rows, name, places) : numberEntries(rows, name, digits);
 }
 
 /** Two columns as the ends of one range. An end that is null is left open. */

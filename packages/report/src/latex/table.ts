@@ -14,6 +14,8 @@ const SIZES = [
 ];
 /** A tabular cannot break across pages, so a long table is several. */
 const PAGE_ROWS = 40;
+/** Up to this width there is room to keep each title on one line. */
+const ROOMY = 60;
 const TEXT_WIDTH = 32;
 const NUMBER = /(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)/;
 
@@ -22,7 +24,7 @@ export function latexOf({ constants, columns: all }: Presentation): string {
   const columns = mainColumns(all, SIZES[0].most);
   const width = narrowestWidth(columns);
   const note = constants.map(({ name, ...entry }) => `${latexTitle(name)}~=~${cellOf(entry, 0, latexText)}`);
-  const parts = [...tabularsOf(columns), ...(note.length > 0 ? [note.join(", ")] : [])];
+  const parts = [...tabularsOf(columns, width > ROOMY), ...(note.length > 0 ? [note.join(", ")] : [])];
   return [
     "% Needs \\usepackage{booktabs}.",
     `\\par\\begingroup\\centering${SIZES.find(({ most }) => width <= most)?.commands}`,
@@ -31,10 +33,10 @@ export function latexOf({ constants, columns: all }: Presentation): string {
   ].join("\n");
 }
 
-function tabularsOf(columns: readonly ShownColumn[]): string[] {
+function tabularsOf(columns: readonly ShownColumn[], isTight: boolean): string[] {
   const sides = columns.map(({ entries }) => (entries.some((entry) => entry && entry.kind !== "text") ? "r" : "l"));
   const lineOf = (cells: readonly string[]): string => `${cells.join(" & ")} \\\\`;
-  const head = lineOf(columns.map((column, c) => titleOf(column, sides[c])));
+  const head = lineOf(columns.map((column, c) => titleOf(column, sides[c], isTight)));
   const cells = columns.map(cellsOf);
   const lines = (cells[0] ?? []).map((_, row) => lineOf(cells.map((column) => column[row])));
   const pages = Math.ceil(lines.length / PAGE_ROWS);
@@ -52,10 +54,9 @@ function tabularsOf(columns: readonly ShownColumn[]): string[] {
   );
 }
 
-/** On two lines or more, where that narrows the column. */
-function titleOf(column: ShownColumn, side: string): string {
+function titleOf(column: ShownColumn, side: string, isTight: boolean): string {
   const title = printable(measureTitle(column.title));
-  const lines = wrap(title, narrowestWidth([{ ...column, title }]));
+  const lines = wrap(title, isTight ? narrowestWidth([{ ...column, title }]) : TEXT_WIDTH);
   return stacked(lines.map(latexTitle), "b", side);
 }
 

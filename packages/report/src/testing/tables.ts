@@ -1,3 +1,4 @@
+import { double, sample } from "fast-check";
 import { formatTable } from "../format-table.ts";
 
 export const LAYOUT = {
@@ -29,3 +30,25 @@ export async function render(format, table, view = {}) {
   for await (const chunk of formatTable(format, table, { table: "results", layout: LAYOUT, ...view })) text += chunk;
   return text;
 }
+
+export async function renderBytes(format, table) {
+  const chunks = [];
+  for await (const chunk of formatTable(format, table, {})) chunks.push(Buffer.from(chunk));
+  return Buffer.concat(chunks);
+}
+
+export const AWKWARD_NAMES = ["=1+1", "<script>", "50%_a&b", "constructor", "__proto__", "a|b", "two\nlines", "'; --"];
+
+/** Each name heads a column, and is that column's value in the first row. The second row lacks every column. */
+export function tableOfNames(names = AWKWARD_NAMES) {
+  return {
+    columns: names.map((name) => ({ name, type: "text" })),
+    pages: [[Object.fromEntries(names.map((name) => [name, name])), {}]],
+  };
+}
+
+/** The hard cases, then doubles from all over the range. */
+export const DOUBLES = [
+  ...[0.30000000000000004, 5e-324, Number.MAX_VALUE, -8, 1e21, NaN, Infinity, -Infinity, null],
+  ...sample(double({ noNaN: true }), { seed: 1, numRuns: 2000 }).map((x) => x + 0),
+];
