@@ -16,4 +16,4 @@ grid:
 estimators: [td, monte-carlo]
 baseline: monte-carlo
 
-chart: { table: results, x: meetingLayer, y: mse, color: estimator, facet: target, title: Later meetings pool less }
+chart: { where: estimator=td, x: meetingLayer, y: mseRatio, color: target, title: Later meetings pool less }

@@ -16,5 +16,5 @@ grid:
 estimators:
   - mean-path-td: { alpha: 1, theta0: 0, updates: 1 }
 
-# For the figure's other panel, draw theoryOptimumMse.
+# For the figure's other panel, give `hstar plot` --color theoryOptimumMse.
 chart: { table: optimum, kind: heatmap, x: T, y: B, color: theoryOptimum, title: The best h for one update }

@@ -8,8 +8,16 @@ export const nodeBundle = {
   platform: "node",
   target: "node20",
   logLevel: "warning",
-  // Optional extras of pg, Piscina and BullMQ, which hstar does not use.
-  external: ["pg-native", "@napi-rs/nice", "msgpackr-extract", "@valkey/valkey-glide", "bullmq-otel", "redis"],
+  // Optional extras of pg, Piscina, BullMQ and Vega, which hstar does not use.
+  external: [
+    "pg-native",
+    "@napi-rs/nice",
+    "msgpackr-extract",
+    "@valkey/valkey-glide",
+    "bullmq-otel",
+    "redis",
+    "canvas",
+  ],
   // Bundled CommonJS packages expect these.
   banner: {
     js: [

@@ -13,9 +13,14 @@ export function thirdPartyLicences(files) {
 }
 
 function describePackage(folder) {
-  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const { name, version, license, repository } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const texts = readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isFile() && LICENCE_FILE.test(entry.name))
     .map((entry) => readFileSync(join(folder, entry.name), "utf8").trim());
+  // This licence asks for its text and the place of the source, and resvg's package has no file for either.
+  if (license === "MPL-2.0" && texts.length === 0) {
+    const text = readFileSync(join(root, "scripts/licences/MPL-2.0.txt"), "utf8").trim();
+    texts.push(`Source: ${repository.url ?? repository}`, text);
+  }
   return [`${name} ${version} (${license})`, ...texts].join("\n\n");
 }

@@ -4,8 +4,10 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Sweep, TableName } from "@hstar/client";
 import { formatTable } from "@hstar/report";
-import { HstarError, messageOf } from "@hstar/study";
+import { buildChart, type ChartFlags, chooseChart } from "@hstar/report/chart";
+import { HstarError, isHstarError, messageOf } from "@hstar/study";
 import type { Api } from "./api.ts";
+import { writeChart } from "./chart-file.ts";
 import { note } from "./output.ts";
 
 export async function makeOutputFolder(folder: string): Promise<void> {
@@ -30,4 +32,24 @@ export async function writeTables({ client, signal }: Api, sweep: Sweep, folder:
     }
   }
   note(`Wrote ${names.join(", ")} and sweep.json to ${folder}.`);
+}
+
+/** The sweep's chart, and one of h* where the grid has another axis to draw it against. */
+export async function writeCharts({ client }: Api, sweep: Sweep, folder: string): Promise<void> {
+  const { axes, options, optimize } = sweep.layout;
+  const charts: [string, ChartFlags][] = [["chart", {}]];
+  const hasOthers = optimize && [...axes, ...options].some((name) => ![optimize.axis, ...optimize.tune].includes(name));
+  if (hasOthers && chooseChart(sweep, {}).table !== "optimum") charts.push(["optimum", { table: "optimum" }]);
+  for (const [name, flags] of charts) {
+    try {
+      const spec = await buildChart(client, sweep, flags);
+      for (const extension of ["svg", "png", "vl.json"]) await writeChart(spec, join(folder, `${name}.${extension}`));
+      note(`Drew ${name}.svg, ${name}.png and ${name}.vl.json.`);
+    } catch (error) {
+      // The sweep itself went well, so a chart that does not suit it fails nothing.
+      if (!isHstarError(error) || !["bad_chart", "chart_too_large", "nothing_to_draw"].includes(error.code))
+        throw error;
+      note(`There is no ${name}.svg. ${error.message} With \`hstar plot\`: ${error.remedy}`);
+    }
+  }
 }

@@ -5,3 +5,4 @@ export { DEFAULT_LIMITS, type Limits, limitsFromEnv, limitVariable, NO_LIMITS } 
 export * from "./measures/index.ts";
 export { nearest } from "./nearest.ts";
 export * from "./optimum/index.ts";
+export { unknownName } from "./refusals.ts";

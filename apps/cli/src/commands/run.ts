@@ -5,7 +5,7 @@ import { closingLine, titleOf } from "../describe.ts";
 import type { ExitCode } from "../exit-code.ts";
 import { isAbandoned, noteDetached, reportEnd } from "../follow.ts";
 import { note } from "../output.ts";
-import { makeOutputFolder, writeTables } from "../output-folder.ts";
+import { makeOutputFolder, writeCharts, writeTables } from "../output-folder.ts";
 import { showProgress } from "../progress.ts";
 import { readSweepFile, submitFile } from "../sweep-file.ts";
 import { printTable } from "../tables.ts";
@@ -27,7 +27,10 @@ export async function run(path: string, options: RunOptions): Promise<ExitCode> 
     const code = reportEnd(sweep);
     if (sweep.state === "cancelled") return code;
     // Files first: a reader that closes the pipe early ends the command.
-    if (out !== undefined) await writeTables(api, sweep, out);
+    if (out !== undefined) {
+      await writeTables(api, sweep, out);
+      await writeCharts(api, sweep, out);
+    }
     if (format === "table") note("");
     await printTable(api, sweep, table ?? (await mainTable(api, sweep)), format);
     return code;

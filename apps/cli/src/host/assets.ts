@@ -10,4 +10,5 @@ export const assets = {
   emptyDatabase: fileURLToPath(beside("database.tar.gz")),
   dashboard: fileURLToPath(beside("web")),
   migrations: fileURLToPath(beside("../prisma/migrations")),
+  chart: { rasteriser: beside("index_bg.wasm"), fonts: [beside("Arimo_400Regular.ttf"), beside("Arimo_700Bold.ttf")] },
 } as const;

@@ -14,6 +14,7 @@ import {
   planSweep,
   readSweepFile,
 } from "@hstar/sweep";
+import { checkChart } from "./check-chart.ts";
 
 export interface PrepareInput {
   readonly text: string;
@@ -58,6 +59,7 @@ function describe(data: Record<string, Json>, { limits, version }: PrepareInput,
     estimatorVersions: Object.fromEntries(layout.estimators.map((name) => [name, manifest.estimators[name].version])),
   };
   const columns = { identity, results, optimum: [...results, ...OPTIMUM_COLUMNS] };
+  checkChart(data.chart, columns, design.optimize !== null);
   const groups = design.optimize ? new Groups(design, design.optimize).count : 0;
   const size = { cellCount, rowsPerCell, replications, groups, cpuSeconds: plan.cpuSeconds };
   const sweep = {

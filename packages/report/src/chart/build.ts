@@ -1,19 +1,132 @@
-import type { HstarClient, Sweep } from "@hstar/client";
+import type { HstarClient, Page, Row, Sweep } from "@hstar/client";
+import { type Column, HstarError } from "@hstar/study";
+import { nearest } from "@hstar/sweep/nearest";
 import type { TopLevelSpec } from "vega-lite";
-import { type ChartFlags, chooseChart } from "./choose.ts";
+import { numberIn, reasonOf } from "../rows.ts";
+import { counted, grouped } from "../text.ts";
+import { assignChannels, type Channels } from "./channels.ts";
+import { CHANNELS, type ChartChoice, type ChartFlags, chooseChart } from "./choose.ts";
+import { frame } from "./frame.ts";
+import { countOf, keyOf, settingsOf, whereFlag } from "./settings.ts";
+import { plain } from "./words.ts";
 
+/** One page, so that a table of any size is refused after one request. */
+const MOST_ROWS = 10_000;
+
+type Reader = Pick<HstarClient, "page">;
+
+function badChart(message: string, remedy: string): HstarError {
+  return new HstarError({ code: "bad_chart", message, remedy });
+}
+
+function nothingToDraw(message: string, remedy: string): HstarError {
+  return new HstarError({ code: "nothing_to_draw", message, remedy });
+}
+
+function columnIn(columns: readonly Column[], name: string, { table }: ChartChoice): Column {
+  const column = columns.find((candidate) => candidate.name === name);
+  if (column) return column;
+  const names = columns.map((candidate) => candidate.name);
+  const near = nearest(name, names);
+  const remedy = near ? `Did you mean "${near}"?` : `The columns are: ${names.join(", ")}.`;
+  throw badChart(`The ${table} table has no column "${plain(name)}".`, remedy);
+}
+
+function checkTable({ layout, state }: Sweep, { table }: ChartChoice): void {
+  if (table !== "optimum" && table !== "profile") return;
+  if (layout.optimize === null) {
+    throw badChart(`This sweep has no ${table} table, as it optimizes over nothing.`, "Use --table results.");
+  }
+  if (!state.startsWith("completed")) {
+    const message = `This sweep is ${state}, and its ${table} table is made when it completes.`;
+    throw nothingToDraw(message, "--table results draws the rows so far.");
+  }
+}
+
+function checkPage(sweep: Sweep, choice: ChartChoice, { columns, rows, next }: Page): void {
+  for (const name of CHANNELS.flatMap((channel) => choice[channel] ?? [])) columnIn(columns, name, choice);
+  const { name, type } = columnIn(columns, choice.measure, choice);
+  if (type !== "number" && type !== "integer") {
+    const flag = choice.kind === "heatmap" ? "--color" : "--y";
+    throw badChart(`${name} is not a number, so it cannot be the measure.`, `Give ${flag} a column such as mse.`);
+  }
+  if (choice.kind === "heatmap" && choice.table === "replications") {
+    throw badChart("A heat map has one value in a cell, and replications have many.", "Use --table results.");
+  }
+  if (next === null) return;
+  const flags = settingsOf(sweep, choice.table)
+    .filter((setting) => sweep.layout.axes.includes(setting) || countOf(rows, [setting]) > 1)
+    .filter((setting) => setting !== sweep.layout.optimize?.axis && setting !== choice.x)
+    .map((setting) => whereFlag(rows[0], setting));
+  if (choice.table === "replications") flags.unshift("--where 'replication<100'");
+  throw new HstarError({
+    code: "chart_too_large",
+    message: `A chart draws at most ${grouped(MOST_ROWS)} rows, and the ${choice.table} table has more.`,
+    remedy: `Keep fewer, as with ${flags.slice(0, 3).join(" or ") || "--where"}.`,
+  });
+}
+
+/** The rows that have the measure, and a sentence on those that lack it. */
+function drawable(sweep: Sweep, { measure, table, where }: ChartChoice, all: readonly Row[]) {
+  const reasonFor = (row: Row): string | null => {
+    if (reasonOf(row) !== null) return plain(String(reasonOf(row)).replaceAll("_", " "));
+    const value = numberIn(row, measure);
+    // NaN from a divergence is drawn, as off the scale.
+    return value === null || (Number.isNaN(value) && !numberIn(row, "diverged")) ? `without ${measure}` : null;
+  };
+  const reasons = new Map<string, number>();
+  for (const reason of all.flatMap((row) => reasonFor(row) ?? [])) reasons.set(reason, (reasons.get(reason) ?? 0) + 1);
+  const lacking = [...reasons].map(([reason, count]) => `${counted(count, "row")} ${reason}`).join(", ");
+  const rows = all.filter((row) => reasonFor(row) === null);
+  if (rows.length > 0) return { rows, omitted: lacking ? [`Not drawn: ${lacking}.`] : [] };
+
+  if (all.length === 0 && where.length > 0) {
+    throw nothingToDraw(`No row of the ${table} table has ${plain(where.join(" and "))}.`, "Loosen the conditions.");
+  }
+  const message = `There is nothing to draw: ${lacking || `the ${table} table has no rows`}.`;
+  if (reasons.has("pending")) throw nothingToDraw(message, "Wait for the sweep, or resume it.");
+  const hint = sweep.layout.simulated ? "" : "With `replications: 0` only the theory's columns have values. ";
+  throw nothingToDraw(message, `${hint}\`hstar results ${sweep.id}\` shows what the rows hold.`);
+}
+
+/** The rows that won in the optimum table, where the chart shows what they won by and over. */
+async function winnersAmong(
+  client: Reader,
+  sweep: Sweep,
+  { table, where, measure }: ChartChoice,
+  { x, y, along }: Channels,
+  rows: readonly Row[],
+): Promise<Set<Row>> {
+  const { optimize, simulated } = sweep.layout;
+  const shown = optimize && [x, y, along].some((name) => name === optimize.over || name === optimize.axis);
+  const decisive = measure === (simulated ? optimize?.by : "theoryMse");
+  if (!shown || !decisive || table === "optimum" || !sweep.state.startsWith("completed")) return new Set();
+  const settings = settingsOf(sweep, "results");
+  const optima = await client.page(sweep.id, "optimum", { where, columns: settings, limit: MOST_ROWS });
+  const keys = new Set(optima.rows.map((row) => keyOf(row, settings)));
+  return new Set(rows.filter((row) => keys.has(keyOf(row, settings))));
+}
+
+/** A Vega-Lite specification that holds its own data. `size.width` is for the whole chart, legends included. */
 export async function buildChart(
-  client: HstarClient,
+  client: Reader,
   sweep: Sweep,
   flags: ChartFlags,
   size?: { readonly width: number },
 ): Promise<TopLevelSpec> {
-  const { table, where, measure, x = sweep.layout.axes.at(-1) ?? "estimator" } = chooseChart(sweep, flags);
-  const { rows } = await client.page(sweep.id, table, { where, limit: 10_000 });
-  return {
-    width: size?.width,
-    data: { values: rows.map((row) => ({ x: row[x], y: row[measure] })) },
-    mark: "point",
-    encoding: { x: { field: "x", type: "ordinal", title: x }, y: { field: "y", type: "quantitative", title: measure } },
-  };
+  const choice = chooseChart(sweep, flags);
+  checkTable(sweep, choice);
+  const page = await client.page(sweep.id, choice.table, { where: choice.where, limit: MOST_ROWS });
+  checkPage(sweep, choice, page);
+  const { rows, omitted } = drawable(sweep, choice, page.rows);
+  const channels = assignChannels(sweep, choice, rows);
+  const winners = await winnersAmong(client, sweep, choice, channels, rows);
+  const { columns } = page;
+  const column = (name: string): Column => columnIn(columns, name, choice);
+  return frame({ sweep, choice, channels, columns, column, rows, winners }, omitted, size?.width);
+}
+
+/** What a reader of the chart should be told: rows left out, and values off the scale. */
+export function chartNotes({ usermeta }: TopLevelSpec): readonly string[] {
+  return (usermeta?.notes ?? []) as string[];
 }

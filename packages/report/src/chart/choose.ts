@@ -2,6 +2,8 @@ import type { Layout, Sweep, TableName } from "@hstar/client";
 
 export type ChartKind = "line" | "heatmap";
 
+export const CHANNELS = ["x", "y", "color", "facet"] as const;
+
 /** The flags of `hstar plot`, and the keys of a file's `chart`. */
 export interface ChartFlags {
   readonly table?: TableName;
@@ -14,18 +16,12 @@ export interface ChartFlags {
   readonly title?: string;
 }
 
-/** A channel that is left out is filled when the rows show what varies. */
+/** The kind and the channels that are left out are settled when the rows show what varies. */
 export interface ChartChoice extends ChartFlags {
   readonly table: TableName;
   readonly where: readonly string[];
-  readonly kind: ChartKind;
   /** What is shown: `y` on a line chart, and `color` on a heat map. */
   readonly measure: string;
-}
-
-function fileChart({ spec }: Sweep): ChartFlags {
-  const { where = [], ...rest } = (spec.chart ?? {}) as Omit<ChartFlags, "where"> & { where?: string | string[] };
-  return { ...rest, where: [where].flat() };
 }
 
 function usualTable({ layout, state }: Sweep): TableName {
@@ -38,11 +34,31 @@ function usualMeasure({ simulated, optimize }: Layout, table: TableName): string
   return simulated ? (optimize?.by ?? "mse") : "theoryMse";
 }
 
+/** The file's `chart`, less what the flags make untrue of it. */
+function fileChart(sweep: Sweep, flags: ChartFlags): ChartFlags {
+  const { where = [], ...file } = (sweep.spec.chart ?? {}) as Omit<ChartFlags, "where"> & { where?: string | string[] };
+  const { table = usualTable(sweep), kind = "line" } = file;
+  if ((flags.table ?? table) !== table) return {};
+  if ((flags.kind ?? kind) !== kind) return { table, where: [where].flat() };
+
+  const changes = (channel: (typeof CHANNELS)[number]): boolean => (flags[channel] ?? file[channel]) !== file[channel];
+  if (changes("x") || changes("y") || (kind === "heatmap" && changes("color"))) delete file.title;
+  const taken = CHANNELS.map((channel) => flags[channel]);
+  for (const channel of CHANNELS) if (taken.includes(file[channel])) delete file[channel];
+  // A profile is made when the sweep completes, and the rows so far are worth a chart.
+  if (file.table === "profile" && !sweep.state.startsWith("completed")) delete file.table;
+  return { ...file, where: [where].flat() };
+}
+
 /** Flags over the file's `chart` over defaults. */
 export function chooseChart(sweep: Sweep, flags: ChartFlags): ChartChoice {
-  const given: ChartFlags = Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
-  const chosen = { ...fileChart(sweep), ...given };
-  const { table = usualTable(sweep), kind = "line", where = [] } = chosen;
-  const measure = (kind === "line" ? chosen.y : chosen.color) ?? usualMeasure(sweep.layout, table);
-  return { ...chosen, table, kind, where, measure };
+  const isGiven = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : value !== undefined);
+  const given: ChartFlags = Object.fromEntries(Object.entries(flags).filter(([, value]) => isGiven(value)));
+  const chosen = { ...fileChart(sweep, given), ...given };
+  const { table = usualTable(sweep), where = [] } = chosen;
+  const named = chosen.kind === "heatmap" ? chosen.color : chosen.y;
+  // A file keeps its chart when `--replications 0` leaves it only the theory.
+  const isEmpty = named === "mse" && !sweep.layout.simulated && given.y !== named && given.color !== named;
+  const measure = isEmpty ? "theoryMse" : (named ?? usualMeasure(sweep.layout, table));
+  return { ...chosen, table, where, measure };
 }

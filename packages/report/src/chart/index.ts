@@ -1,2 +1,3 @@
-export { buildChart } from "./build.ts";
+export type { TopLevelSpec as ChartSpec } from "vega-lite";
+export { buildChart, chartNotes } from "./build.ts";
 export { type ChartChoice, type ChartFlags, type ChartKind, chooseChart } from "./choose.ts";

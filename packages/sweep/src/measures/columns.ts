@@ -28,3 +28,10 @@ export const OPTIMUM_COLUMNS: readonly Column[] = [
   ...of("number", "theoryOptimum", "theoryOptimumMse"),
   ...of("text", "theoryEdge"),
 ];
+
+/** What a row of the replications table adds to the columns that say what it is. */
+export const ESTIMATE_COLUMNS: readonly Column[] = [
+  ...of("integer", "replication"),
+  ...of("number", "estimate"),
+  ...of("text", "outcome"),
+];

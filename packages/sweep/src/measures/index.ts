@@ -1,2 +1,2 @@
 export { type ResultColumns, resultRows } from "./cell.ts";
-export { measureColumns, OPTIMUM_COLUMNS } from "./columns.ts";
+export { ESTIMATE_COLUMNS, measureColumns, OPTIMUM_COLUMNS } from "./columns.ts";

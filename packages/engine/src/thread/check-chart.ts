@@ -1,0 +1,38 @@
+import { parseWhere } from "@hstar/client";
+import { type Column, HstarError, isHstarError, type Json } from "@hstar/study";
+import { ESTIMATE_COLUMNS, sweepFileSchema, unknownName } from "@hstar/sweep";
+
+type Columns = Readonly<Record<"identity" | "results" | "optimum", readonly Column[]>>;
+
+/** Refuses a `chart` that could not be drawn, before the sweep is computed. Its shape has been checked already. */
+export function checkChart(data: Json | undefined, { identity, results, optimum }: Columns, optimizes: boolean): void {
+  const chart = sweepFileSchema.shape.chart.parse(data);
+  if (!chart) return;
+  const { table = "results", where = [] } = chart;
+  const refusal = (key: string, message: string, remedy: string): HstarError =>
+    new HstarError({ code: "invalid_sweep", message, remedy, path: ["chart", key] });
+  const columns = { results, optimum, profile: results, replications: [...identity, ...ESTIMATE_COLUMNS] }[table];
+  if (!optimizes && (table === "optimum" || table === "profile")) {
+    const message = `This sweep has no ${table} table, as it optimizes over nothing.`;
+    throw refusal("table", message, "Add `optimize`, or draw the results table.");
+  }
+
+  const measure = chart.kind === "heatmap" ? "color" : "y";
+  for (const channel of ["x", "y", "color", "facet"] as const) {
+    const name = chart[channel];
+    if (name === undefined) continue;
+    const column = columns.find((candidate) => candidate.name === name);
+    if (!column) {
+      const names = columns.map((candidate) => candidate.name);
+      throw unknownName(["chart", channel], name, `a column of the ${table} table`, names);
+    }
+    if (channel === measure && column.type !== "number" && column.type !== "integer") {
+      throw refusal(channel, `${name} is not a number, so it cannot be the measure.`, "Use a column such as mse.");
+    }
+  }
+  try {
+    for (const condition of [where].flat()) parseWhere(condition, columns);
+  } catch (error) {
+    throw isHstarError(error) ? refusal("where", error.message, error.remedy) : error;
+  }
+}

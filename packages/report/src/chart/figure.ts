@@ -1,0 +1,35 @@
+import type { Row, Sweep } from "@hstar/client";
+import type { Column } from "@hstar/study";
+import type { TopLevelSpec } from "vega-lite";
+import type { Channels } from "./channels.ts";
+import type { ChartChoice } from "./choose.ts";
+
+/** Everything that a chart is drawn from. */
+export interface Figure {
+  readonly sweep: Sweep;
+  readonly choice: ChartChoice;
+  readonly channels: Channels;
+  readonly columns: readonly Column[];
+  column(name: string): Column;
+  /** The rows that have the measure. */
+  readonly rows: readonly Row[];
+  /** Those of them to mark as h*. */
+  readonly winners: ReadonlySet<Row>;
+}
+
+/** The size of one panel, and where the legends go. */
+export interface Room {
+  readonly width: number;
+  readonly height: number;
+  readonly legend: "right" | "bottom";
+}
+
+export type Layer = Extract<TopLevelSpec, { layer: unknown }>["layer"][number];
+
+/** One panel's layers, and the data of all panels. */
+export interface Drawing {
+  /** A datum for each of the figure's rows. */
+  readonly values: readonly object[];
+  readonly layers: Layer[];
+  readonly notes: readonly string[];
+}

@@ -1,0 +1,53 @@
+// The legend that says what the lines, the band and the markers mean.
+import type { Figure, Layer, Room } from "./figure.ts";
+import { DASHES, INK } from "./style.ts";
+import { symbolOf } from "./words.ts";
+
+const GLYPHS = {
+  line: { shape: "M-1.5,0H1.5", fill: "transparent", stroke: INK },
+  dashes: { shape: "M-1.5,0H1.5", fill: "transparent", stroke: INK },
+  point: { shape: "M-.4,0a.4,.4 0 1 0 .8,0a.4,.4 0 1 0 -.8,0", fill: INK, stroke: INK },
+  band: { shape: "M-1.5,-.7H1.5V.7H-1.5Z", fill: "#d4d4d4", stroke: "transparent" },
+  bar: { shape: "M0,-1V1", fill: "transparent", stroke: INK },
+  ring: { shape: "circle", fill: "transparent", stroke: INK },
+  arrow: { shape: "M0,-.7L.7,.6H-.7Z", fill: "transparent", stroke: INK },
+  blank: { shape: "square", fill: "#cccccc", stroke: "transparent" },
+};
+
+export interface KeyEntry {
+  readonly glyph: keyof typeof GLYPHS;
+  readonly label: string;
+}
+
+export function winnerEntry({ sweep, winners }: Figure): KeyEntry[] {
+  const { optimize } = sweep.layout;
+  return optimize && winners.size > 0
+    ? [{ glyph: "ring", label: `${symbolOf(optimize.over)}*, best on the grid` }]
+    : [];
+}
+
+/** A layer with no marks, whose only job is its legend. */
+export function keyLayer(entries: readonly KeyEntry[], room: Room): Layer[] {
+  if (entries.length === 0) return [];
+  const each = (part: "shape" | "fill" | "stroke"): { expr: string } => ({
+    expr: `${JSON.stringify(entries.map(({ glyph }) => GLYPHS[glyph][part]))}[datum.index]`,
+  });
+  const scale = {
+    domain: entries.map(({ label }) => label),
+    range: entries.map(({ glyph }) => (glyph === "dashes" ? DASHES : [1, 0])),
+  };
+  const legend = {
+    title: null,
+    orient: room.legend,
+    direction: "vertical",
+    symbolType: each("shape"),
+    symbolFillColor: each("fill"),
+    symbolStrokeColor: each("stroke"),
+    symbolStrokeWidth: 1.3,
+    symbolSize: 170,
+    symbolOpacity: 1,
+    labelOffset: 8,
+  } as const;
+  const strokeDash = { field: "key", type: "nominal", scale, legend } as const;
+  return [{ transform: [{ filter: "false" }], mark: "rule", encoding: { strokeDash } }];
+}

@@ -1,0 +1,196 @@
+// A measure against a setting: lines over numbers, and points with error bars over categories.
+import type { Row } from "@hstar/client";
+import { numberIn } from "../rows.ts";
+import { counted } from "../text.ts";
+import type { Drawing, Figure, Layer, Room } from "./figure.ts";
+import { type KeyEntry, keyLayer, winnerEntry } from "./key.ts";
+import { LABEL, type Levels, levelsOf } from "./levels.ts";
+import { bandOf, ceilingOf, measureTitle, predictionOf } from "./measure.ts";
+import { measureRuler, type Ruler, settingRuler, suitsLog } from "./scales.ts";
+import { countOf, isNumeric } from "./settings.ts";
+import { DASHES, INK, PALETTE, SHAPES } from "./style.ts";
+import { symbolOf, titleOf } from "./words.ts";
+
+/** With more points than this on a line, they would hide it. */
+const MOST_POINTS = 30;
+const PIXELS_A_LABEL = 36;
+
+interface Heights {
+  readonly y: number | null;
+  readonly low: number | null;
+  readonly high: number | null;
+  readonly theory: number | null;
+  /** The edge at which a value beyond the scale is marked. */
+  readonly beyond: number | null;
+}
+
+function horizontal({ rows, channels, column }: Figure, room: Room) {
+  const title = titleOf(column(channels.x));
+  const numbers = rows.flatMap((row) => numberIn(row, channels.x) ?? []);
+  if (isNumeric(rows, channels.x) && new Set(numbers).size > 1) {
+    const { scale, ticks } = settingRuler(numbers, Math.floor(room.width / PIXELS_A_LABEL));
+    const axis = { ...ticks, title, labelOverlap: "greedy", labelSeparation: 4, labelFlush: false } as const;
+    return {
+      continuous: true,
+      log: scale.type !== "linear",
+      of: (row: Row) => numberIn(row, channels.x),
+      encoding: { field: "x", type: "quantitative", scale, axis } as const,
+    };
+  }
+  const levels = levelsOf(rows, [channels.x], true);
+  const crowded = Math.max(...levels.keys.map((key) => key.length - 4)) * 6.5 * levels.keys.length > room.width;
+  const axis = {
+    title,
+    labelExpr: LABEL,
+    labelAngle: crowded ? -40 : 0,
+    labelOverlap: crowded && levels.keys.length > 20,
+  };
+  return {
+    continuous: false,
+    log: false,
+    of: levels.of,
+    encoding: { field: "x", type: "ordinal", scale: { type: "band", domain: levels.keys }, axis } as const,
+  };
+}
+
+function vertical(figure: Figure, room: Room, logX: boolean): { ruler: Ruler; heights: Heights[] } {
+  const { rows, choice } = figure;
+  const [band, prediction, ceiling] = [bandOf(figure), predictionOf(figure), ceilingOf(figure)];
+  const fits = (value: number | null): value is number => value !== null && Math.abs(value) <= ceiling;
+  const measures = rows.map((row) => numberIn(row, choice.measure));
+  const central = [...measures, ...rows.map(prediction.of)].filter(fits);
+  const log = !/wrongSign$/i.test(choice.measure) && suitsLog(central, logX ? 8 : 50);
+  const shows = (value: number | null): value is number => fits(value) && (!log || value > 0);
+
+  // An interval that reaches nearly to zero must not stretch a log axis.
+  const ends = rows.flatMap((row, i) => {
+    const y = measures[i];
+    return shows(y) ? (band.of(row) ?? []).map((end) => (log ? Math.max(end, y / 3) : end)) : [];
+  });
+  const reach = [...central, ...ends].filter(shows);
+  const ruler = measureRuler(reach.length > 0 ? reach : [0, 1], log, Math.floor(room.height / 28));
+  const [bottom, top] = ruler.scale.domain;
+  const clamp = (value: number): number => Math.min(Math.max(value, bottom), top);
+
+  const heights = rows.map((row, i): Heights => {
+    const [y, theory] = [measures[i], prediction.of(row)];
+    const [low = null, high = null] = shows(y) ? (band.of(row)?.map(clamp) ?? []) : [];
+    const beyond = shows(y) || y === null ? null : y <= 0 ? bottom : top;
+    return { y: shows(y) ? y : null, low, high, theory: shows(theory) ? theory : null, beyond };
+  });
+  return { ruler, heights };
+}
+
+/** Many numbers run from dark to light. Anything else gets distinct colours, and shapes for printing in grey. */
+function seriesEncoding(
+  { rows, channels: { color: names }, column }: Figure,
+  levels: Levels,
+  room: Room,
+  shaped: boolean,
+) {
+  if (names.length === 0) return { color: { color: { value: PALETTE[0] } }, shape: {} };
+  const domain = levels.keys;
+  const ordered =
+    domain.length > PALETTE.length || (domain.length > 4 && names.length === 1 && isNumeric(rows, names[0]));
+  const title = names.length > 1 ? null : isNumeric(rows, names[0]) ? symbolOf(names[0]) : titleOf(column(names[0]));
+  const legend = {
+    title,
+    labelExpr: LABEL,
+    orient: room.legend,
+    direction: "vertical",
+    symbolOpacity: 1,
+    symbolSize: 70,
+    symbolStrokeWidth: 0,
+  } as const;
+  const colors = ordered ? { scheme: { name: "viridis" as const, extent: [0, 0.9] } } : { range: PALETTE };
+  const color = { field: "series", type: "nominal", scale: { domain, ...colors } } as const;
+  const shape = { field: "series", type: "nominal", scale: { domain, range: SHAPES }, legend } as const;
+  return { color: { color: { ...color, legend } }, shape: shaped && !ordered ? { shape } : {} };
+}
+
+export function drawLines(figure: Figure, room: Room): Drawing {
+  const { rows, channels, choice, winners, sweep } = figure;
+  const across = horizontal(figure, room);
+  const { ruler, heights } = vertical(figure, room, across.log);
+  const series = levelsOf(rows, channels.color, channels.color.length === 1);
+  const values = rows.map((row, i) => ({
+    x: across.of(row),
+    ...heights[i],
+    series: series.of(row),
+    order: numberIn(row, channels.along) ?? i,
+    best: winners.has(row),
+  }));
+
+  const scattered = choice.table === "replications";
+  const joined = across.continuous && !scattered;
+  const dotted = !joined || countOf(rows, [channels.along]) <= MOST_POINTS;
+  const { color, shape } = seriesEncoding(figure, series, room, dotted);
+  const axis = { ...ruler.ticks, title: measureTitle(figure) };
+  const y = (field: keyof Heights) => ({ y: { field, type: "quantitative", scale: ruler.scale, axis } }) as const;
+  const dodged = !across.continuous && channels.color.some((name) => name !== channels.x);
+  const x = { x: across.encoding, ...(dodged && { xOffset: { field: "series", type: "nominal" } as const }) };
+  const path = { ...x, ...color, order: { field: "order", type: "quantitative" } } as const;
+  const only = (filter: string) => ({ transform: [{ filter }] });
+  const placed = (also = "true") => only(`isValid(datum.x) && ${also}`);
+  const has = (field: keyof Heights): boolean => heights.some((height) => height[field] !== null);
+
+  const layers: Layer[] = [];
+  const key: KeyEntry[] = [];
+  const span = { ...x, ...color, ...y("low"), y2: { field: "high" } };
+  if (has("low")) {
+    const mark = joined ? ({ type: "area", opacity: 0.2 } as const) : ({ type: "rule", strokeWidth: 1.3 } as const);
+    layers.push({ ...placed(), mark, encoding: span });
+    key.push({ glyph: joined ? "band" : "bar", label: bandOf(figure).label });
+  }
+  if (joined)
+    layers.push({
+      ...placed(),
+      mark: { type: "line", strokeWidth: has("theory") ? 1.1 : 1.6 },
+      encoding: { ...path, ...y("y") },
+    });
+  // An estimator without the option on x has one value for all of it.
+  if (values.some((value) => value.x === null)) {
+    layers.push({
+      ...only("!isValid(datum.x)"),
+      mark: { type: "rule", strokeWidth: 1.4 },
+      encoding: { ...color, ...y("y") },
+    });
+  }
+  if (has("theory")) {
+    const dashes = { strokeDash: DASHES, strokeWidth: 1.9 };
+    const mark = across.continuous
+      ? ({ type: "line", ...dashes } as const)
+      : ({ type: "point", shape: "stroke", size: 700, opacity: 1, ...dashes } as const);
+    layers.push({
+      ...placed(),
+      mark,
+      encoding: { ...(across.continuous ? path : { ...x, ...color }), ...y("theory") },
+    });
+    key.push({ glyph: "dashes", label: predictionOf(figure).label });
+  }
+  // The points are there even when unseen, as the legend takes its symbols from them.
+  const dots = {
+    type: "point",
+    filled: true,
+    size: scattered ? 12 : dotted ? 34 : 0,
+    opacity: scattered ? 0.35 : 1,
+  } as const;
+  layers.push({ ...placed(), mark: dots, encoding: { ...x, ...color, ...shape, ...y("y") } });
+  if (key.length > 0)
+    key.unshift({ glyph: joined ? "line" : "point", label: sweep.layout.simulated ? "simulated" : "on the grid" });
+
+  if (winners.size > 0) {
+    const mark = { type: "point", size: 170, stroke: INK, strokeWidth: 1.3, opacity: 1 } as const;
+    layers.push({ ...placed("datum.best"), mark, encoding: { ...x, ...y("y") } });
+    key.push(...winnerEntry(figure));
+  }
+  const beyond = heights.filter((height) => height.beyond !== null).length;
+  if (beyond > 0) {
+    const direction = { expr: `datum.beyond == ${ruler.scale.domain[0]} ? 'triangle-down' : 'triangle-up'` };
+    const mark = { type: "point", shape: direction, size: 70, strokeWidth: 1.3, opacity: 1 } as const;
+    layers.push({ ...placed(), mark, encoding: { ...x, ...color, ...y("beyond") } });
+    key.push({ glyph: "arrow", label: "off the scale" });
+  }
+  const notes = beyond > 0 ? [`Off the scale, and marked at its edge: ${counted(beyond, "value")}.`] : [];
+  return { values, layers: [...layers, ...keyLayer(key, room)], notes };
+}

@@ -1,0 +1,69 @@
+// What is drawn of each row: its measure, the error of that, and its prediction.
+import type { Row } from "@hstar/client";
+import { numberIn } from "../rows.ts";
+import type { Figure } from "./figure.ts";
+import { estimatorText, symbolOf, titleOf } from "./words.ts";
+
+const Z95 = 1.96;
+/** A value this many times the lower quartile has blown up, and would flatten all the others. */
+const BLOWN_UP = 1e7;
+
+export interface Companion<T> {
+  readonly label: string;
+  of(row: Row): T | null;
+}
+
+function isOptimum({ choice, sweep }: Figure): boolean {
+  return choice.table === "optimum" && choice.measure === sweep.layout.optimize?.over;
+}
+
+export function measureTitle(figure: Figure): string {
+  const { choice, sweep, column } = figure;
+  const { optimize, baseline } = sweep.layout;
+  if (optimize && (isOptimum(figure) || choice.measure === "theoryOptimum")) {
+    const best = `Best ${symbolOf(optimize.over)}`;
+    return isOptimum(figure)
+      ? `${best}, ${symbolOf(optimize.over)}*`
+      : `${best} in theory, ${symbolOf(optimize.over)}*`;
+  }
+  const title = titleOf(column(choice.measure));
+  return baseline === null ? title : title.replace("the baseline", estimatorText(baseline));
+}
+
+export function bandOf(figure: Figure): Companion<[number, number]> {
+  const { measure } = figure.choice;
+  if (isOptimum(figure)) {
+    const end = (row: Row, name: string): number => numberIn(row, name) ?? numberIn(row, measure) ?? NaN;
+    return { label: "neighbours on the grid", of: (row) => [end(row, "bracketLow"), end(row, "bracketHigh")] };
+  }
+  return {
+    label: "95% interval",
+    of(row) {
+      const [value, se] = [numberIn(row, measure), numberIn(row, `${measure}Se`)];
+      return value === null || se === null || !Number.isFinite(se) ? null : [value - Z95 * se, value + Z95 * se];
+    },
+  };
+}
+
+export function predictionOf(figure: Figure): Companion<number> {
+  const { measure } = figure.choice;
+  const companion = (label: string, name: string): Companion<number> => ({ label, of: (row) => numberIn(row, name) });
+  if (isOptimum(figure)) return companion("theory", "theoryOptimum");
+  if (/^(mean|estimate|q\d+)$/.test(measure)) return companion("true value", "truth");
+  if (figure.columns.some(({ name }) => name === `${measure}Star`)) return companion("true value", `${measure}Star`);
+  return companion("theory", `theory${measure.charAt(0).toUpperCase()}${measure.slice(1)}`);
+}
+
+/** The greatest size of the measure that the scale makes room for. */
+export function ceilingOf({ rows, choice }: Figure): number {
+  const sizesOf = (some: readonly Row[]): number[] =>
+    some
+      .map((row) => Math.abs(numberIn(row, choice.measure) ?? NaN))
+      .filter((size) => size > 0 && size < Infinity)
+      .sort((a, b) => a - b);
+  const calm = sizesOf(rows.filter((row) => !numberIn(row, "diverged") && row.outcome !== "diverged"));
+  const sizes = calm.length > 0 ? calm : sizesOf(rows);
+  if (sizes.length === 0) return Number.MAX_VALUE;
+  const limit = Math.max(sizes[Math.floor(sizes.length / 4)], 1e-4) * BLOWN_UP;
+  return Math.min(limit, sizes[sizes.length - 1] * 100, 1e290);
+}

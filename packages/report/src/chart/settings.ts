@@ -1,0 +1,52 @@
+// What tells a table's rows apart: the axes, the estimator, its options and the target.
+import { formatEquality, type Row, type Sweep, type TableName } from "@hstar/client";
+import type { Scalar } from "@hstar/study";
+import { valueIn } from "../rows.ts";
+
+/** An axis and those zipped with it. */
+export function zippedWith({ spec }: Sweep, name: string): readonly string[] {
+  return ((spec.zip ?? []) as string[][]).find((names) => names.includes(name)) ?? [name];
+}
+
+export function settingsOf(sweep: Sweep, table: TableName): string[] {
+  const { axes, options, optimize } = sweep.layout;
+  const tuned = table === "optimum" || table === "profile" ? (optimize?.tune ?? []) : [];
+  const searched = table === "optimum" && optimize ? [optimize.axis] : [];
+  const won = [...tuned, ...searched].flatMap((name) => zippedWith(sweep, name));
+  return [...new Set(["estimator", ...options, ...axes, "target"])].filter((name) => !won.includes(name));
+}
+
+/** Equal for two rows exactly when they agree on these columns. */
+export function keyOf(row: Row, names: readonly string[]): string {
+  return JSON.stringify(names.map((name) => valueIn(row, name)).map((value) => [typeof value, String(value)]));
+}
+
+/** The first row of each combination of these columns. */
+export function distinct(rows: readonly Row[], names: readonly string[]): Row[] {
+  const firsts = new Map<string, Row>();
+  for (const row of rows) {
+    const key = keyOf(row, names);
+    if (!firsts.has(key)) firsts.set(key, row);
+  }
+  return [...firsts.values()];
+}
+
+export function countOf(rows: readonly Row[], names: readonly string[]): number {
+  return distinct(rows, names).length;
+}
+
+/** Whether rows that agree on `names` agree on `name` too. */
+export function follows(rows: readonly Row[], name: string, names: readonly string[]): boolean {
+  return countOf(rows, [...names, name]) === countOf(rows, names);
+}
+
+export function isNumeric(rows: readonly Row[], name: string): boolean {
+  const values = rows.map((row) => valueIn(row, name)).filter((value) => value !== null);
+  return values.length > 0 && values.every(Number.isFinite);
+}
+
+/** The flag that keeps only this row's value of a column, quoted for a shell. */
+export function whereFlag(row: Row, name: string): string {
+  const condition = formatEquality(name, valueIn(row, name) as Scalar);
+  return `--where ${/^[\w=.+-]+$/.test(condition) ? condition : `'${condition.replaceAll("'", "'\\''")}'`}`;
+}

@@ -1,0 +1,98 @@
+// How columns and values are written on a chart.
+import type { Row } from "@hstar/client";
+import type { Column } from "@hstar/study";
+import { type Value, valueIn } from "../rows.ts";
+import { printable } from "../text.ts";
+
+const GREEK = new Map(
+  Object.entries({
+    alpha: "α",
+    beta: "β",
+    gamma: "γ",
+    epsilon: "ε",
+    theta: "θ",
+    theta0: "θ₀",
+    lambda: "λ",
+    sigma: "σ",
+  }),
+);
+
+const TITLES = new Map(
+  Object.entries({
+    mse: "Mean squared error",
+    theoryMse: "Mean squared error, in theory",
+    mseRatio: "MSE over the baseline's",
+    theoryMseRatio: "MSE over the baseline's, in theory",
+    theoryBias: "Bias, in theory",
+    theoryVariance: "Variance, in theory",
+    theoryOptimumMse: "Least MSE, in theory",
+    mean: "Mean estimate",
+    q50: "Median estimate",
+    medianAbsError: "Median absolute error",
+    wrongSign: "Share of wrong signs",
+    pBest: "Chance of being best",
+  }),
+);
+
+/** The opening phrase of a description such as "The budget: how many states a data set may hold." */
+const SUBJECT = /^(?:[\w, -]+: )?[Tt]he ([A-Za-z' -]{1,36})[,.:;]/;
+
+const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** Printable, and free of what XML forbids. */
+export function plain(text: string): string {
+  return printable(text.replace(/[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD"));
+}
+
+export function symbolOf(name: string): string {
+  return GREEK.get(name) ?? plain(name.replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (letter) => ` ${letter.toLowerCase()}`));
+}
+
+export function titleOf({ name, description = "" }: Column): string {
+  const known = TITLES.get(name);
+  if (known) return known;
+  const symbol = symbolOf(name);
+  const subject = SUBJECT.exec(description)?.[1];
+  const isWord = /^[a-z ]{4,}$/.test(symbol);
+  if (subject === undefined) return isWord ? capitalised(symbol) : symbol;
+  return capitalised(isWord && subject.includes(symbol) ? subject : `${subject}, ${symbol}`);
+}
+
+export function power(base: string, exponent: number): string {
+  return base + String(exponent).replace(/./g, (sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"["0123456789-".indexOf(sign)]);
+}
+
+export function numberText(value: number, digits = 4): string {
+  const size = Math.abs(value);
+  if (!Number.isFinite(value)) return String(value).replace("Infinity", "∞").replace("-", "−");
+  if (Number.isInteger(value) && size < 1e6) return String(value).replace("-", "−");
+  if (size >= 1e-3 && size < 1e6) return String(Number(value.toPrecision(digits))).replace("-", "−");
+  const [mantissa, exponent] = value
+    .toExponential(digits - 1)
+    .split("e")
+    .map(Number);
+  return (mantissa === 1 ? "" : `${String(mantissa).replace("-", "−")}×`) + power("10", exponent);
+}
+
+export function estimatorText(name: string): string {
+  return plain(name)
+    .replace(/(^|-)(lstd|lspi|td)$/, (_, dash, letters) => (dash ? " " : "") + letters.toUpperCase())
+    .replace(/(^|-)monte-carlo$/, (_, dash) => `${dash ? " " : ""}Monte Carlo`);
+}
+
+function valueText(name: string, value: Value, digits: number): string {
+  if (typeof value === "number") return numberText(value, digits);
+  return (name === "estimator" ? estimatorText : plain)(String(value));
+}
+
+/** "LSTD, B = 4096", say; or with `bare`, the values alone. */
+export function settingText(row: Row, names: readonly string[], { bare = false, digits = 4 } = {}): string {
+  const ordered = names.toSorted((a, b) => Number(b === "estimator") - Number(a === "estimator"));
+  const parts = ordered.flatMap((name) => {
+    const value = valueIn(row, name);
+    if (value === null) return [];
+    const text = valueText(name, value, digits);
+    return bare || name === "estimator" || name === "target" ? text : `${symbolOf(name)} = ${text}`;
+  });
+  return parts.join(", ") || `no ${names.map(symbolOf).join(" or ")}`;
+}
