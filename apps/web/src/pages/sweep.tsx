@@ -1,9 +1,9 @@
 import { isFinished, type Sweep, TABLE_NAMES } from "@hstar/client";
-import { closingLine } from "@hstar/report/describe";
+import { closingLine, STATE_TITLES } from "@hstar/report/describe";
 import { grouped } from "@hstar/report/presentation";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { address, linkTo } from "../navigation.ts";
+import { useEffect, useState } from "preact/hooks";
+import { address, go, linkHere, linkTo } from "../navigation.ts";
 import { Heading } from "../parts/layout.tsx";
 import { Links } from "../parts/links.tsx";
 import { Loading, Prose, Trouble } from "../parts/notices.tsx";
@@ -20,13 +20,15 @@ import { TABLE_TITLES, tablesOf } from "../sweep/tables.ts";
 function Standing({ sweep }: { sweep: Sweep }): VNode {
   const { computed, reused, total } = sweep.progress;
   const soFar = `${grouped(computed + reused)} of ${grouped(total)} replications planned so far`;
+  // The badge is the sentence's beginning.
+  const closing = closingLine(sweep).slice(STATE_TITLES[sweep.state].length);
   return (
     <div class="standing">
       <span role="status">
         <State sweep={sweep} />
       </span>
       {!sweep.state.startsWith("completed") && <ProgressBar sweep={sweep} />}
-      <span class="muted">{isFinished(sweep) ? closingLine(sweep) : soFar}</span>
+      <span class="muted">{isFinished(sweep) ? closing : soFar}</span>
     </div>
   );
 }
@@ -54,6 +56,10 @@ export function SweepPage({ reference }: { reference: string }): VNode {
   const { value: sweep, problem } = useRead(changes, () => api().sweep(reference), {
     again: (latest) => (isFinished(latest) ? IDLE_MS : LIVE_MS),
   });
+  // A name or `latest` could come to mean another sweep while the page is open.
+  useEffect(() => {
+    if (sweep && sweep.id !== reference) go(linkHere({ sweep: sweep.id }), { replace: true });
+  }, [sweep, reference]);
   if (problem) {
     return (
       <>

@@ -7,15 +7,14 @@ interface Props {
   onInput(text: string): void;
 }
 
-/** As tall as its text, so that the numbers stay beside their lines. */
+/** The text area lies over an unseen copy of its lines, which wrap alike, and so give it its height and its numbers. */
 export function Editor({ text, badLine, area, onInput }: Props): VNode {
-  const numbers = text.split("\n").map((_, i) => i + 1);
   return (
     <div class="editor">
-      <div class="gutter" aria-hidden="true">
-        {numbers.map((number) => (
-          <div key={number} class={number === badLine ? "bad" : undefined}>
-            {number}
+      <div aria-hidden="true">
+        {text.split("\n").map((line, i) => (
+          <div key={i} class={i + 1 === badLine ? "line bad" : "line"} data-number={i + 1}>
+            {line}
           </div>
         ))}
       </div>
@@ -23,8 +22,6 @@ export function Editor({ text, badLine, area, onInput }: Props): VNode {
         ref={area}
         aria-label="Sweep file"
         aria-invalid={badLine !== undefined}
-        rows={numbers.length + 1}
-        wrap="off"
         spellcheck={false}
         autocapitalize="off"
         value={text}

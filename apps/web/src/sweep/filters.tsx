@@ -29,14 +29,14 @@ export function FilterForm(props: Props & { columns: readonly Column[]; suggeste
     setValue("");
   }
   return (
-    <form class="controls" aria-label="Filter" onSubmit={add}>
+    <form class="controls" aria-label="Add a filter" onSubmit={add}>
       <Select label="Column" value={name} choices={columns.map((column) => column.name)} onChange={setName} />
       <Select label="Test" value={operator} choices={operators} onChange={setOperator} />
       <label class="field">
         Value
         <input type="text" required size={10} value={value} onInput={(event) => setValue(event.currentTarget.value)} />
       </label>
-      <button type="submit">Add filter</button>
+      <button type="submit">Filter</button>
     </form>
   );
 }

@@ -45,13 +45,25 @@ function Title({ column, page, sorting }: { column: ShownColumn; page: Page; sor
   );
 }
 
-function Value({ entry }: { entry: Entry }): VNode | null {
+/** Errors are padded to the widest of their column, which lines up the ± signs. */
+function errorWidth({ entries }: ShownColumn): number {
+  return Math.max(0, ...entries.map((entry) => (entry?.kind === "measure" ? (entry.error?.length ?? 0) : 0)));
+}
+
+function Value({ entry, width }: { entry: Entry; width: number }): VNode | null {
   if (entry === null) return null;
   if (entry.kind !== "measure") return <>{entry.text}</>;
   return (
     <>
       {entry.value}
-      {entry.error !== null && <span class="muted"> ± {entry.error}</span>}
+      {entry.error !== null && (
+        <span class="muted">
+          {" ± "}
+          <span class="error" style={{ width: `${width}ch` }}>
+            {entry.error}
+          </span>
+        </span>
+      )}
     </>
   );
 }
@@ -59,6 +71,7 @@ function Value({ entry }: { entry: Entry }): VNode | null {
 export function Rows(props: { sweep: Sweep; table: TableName; page: Page; sorting?: Sorting }): VNode {
   const { sweep, table, page, sorting } = props;
   const { constants, columns } = present({ table, layout: sweep.layout }, page.columns, page.rows);
+  const widths = columns.map(errorWidth);
   const alignments = columns.map(alignmentOf);
   return (
     <>
@@ -83,7 +96,7 @@ export function Rows(props: { sweep: Sweep; table: TableName; page: Page; sortin
               <tr key={r}>
                 {columns.map(({ title, entries }, c) => (
                   <td key={title} class={alignments[c]}>
-                    <Value entry={entries[r]} />
+                    <Value entry={entries[r]} width={widths[c]} />
                   </td>
                 ))}
               </tr>

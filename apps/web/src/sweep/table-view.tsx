@@ -2,7 +2,7 @@ import { isFinished, type Sweep, type TableName, type TableQuery } from "@hstar/
 import { EXTENSIONS, FORMATS, type Format } from "@hstar/report/formats";
 import { counted, grouped } from "@hstar/report/presentation";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { address, go, linkHere, type Parameters } from "../navigation.ts";
 import { Empty, Loaded, Notes, Trouble } from "../parts/notices.tsx";
 import { Select } from "../parts/select.tsx";
@@ -72,6 +72,12 @@ export function TableView({ sweep, table }: { sweep: Sweep; table: TableName }):
     },
   );
 
+  const card = useRef<HTMLElement>(null);
+  // The links to other pages are at the foot, and reading starts at the head.
+  useEffect(() => {
+    if (card.current && card.current.getBoundingClientRect().top < 0) card.current.scrollIntoView();
+  }, [after]);
+
   const [format, setFormat] = useState<Format>("csv");
   const saving = useAction();
   async function download(): Promise<void> {
@@ -84,7 +90,7 @@ export function TableView({ sweep, table }: { sweep: Sweep; table: TableName }):
   const orders = columns.flatMap(({ name, type }) => (type === "list" ? [] : [name, `-${name}`]));
   const orderTitle = (order: string): string => order.replace(/^-(.*)/, "$1, downwards") || "Grid order";
   return (
-    <section class="card">
+    <section class="card" ref={card}>
       <div class="toolbar">
         <FilterForm {...filters} columns={columns} suggested="estimator" />
         <div class="controls">
