@@ -20,6 +20,8 @@ export class Deployment {
 
   /** True for one caller in each period, however many processes ask. */
   async takeTurn(periodSeconds: number): Promise<boolean> {
+    // An embedded database has one process, and no deployment row.
+    if (this.#db.embedded) return true;
     const taken = await this.#db.query(
       (client) => client.$executeRaw`
         UPDATE deployment SET reconciled_at = now()
