@@ -1,0 +1,56 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { cleanEnvironment, dist, spawnHstar } from "../support/cli.ts";
+import { startCluster } from "../support/cluster.ts";
+import { faultyStudy, shardsSweep } from "../support/faulty.ts";
+import { startProcess } from "../support/processes.ts";
+import { canStartServers, hasServers, query, startPostgres } from "../support/servers.ts";
+import { finished, rowsOf } from "../support/sweeps.ts";
+import { until } from "../support/until.ts";
+
+describe.skipIf(!hasServers)("workers", () => {
+  test("a sweep says which worker it waits for, and --idle-exit stays only for work that it can run", async () => {
+    const { client, serverEnv } = await startCluster({ workers: 0, study: faultyStudy });
+    const start = (idle, env = {}) =>
+      spawnHstar(["worker", "--threads", "1", "--study", faultyStudy, "--idle-exit", idle], {
+        env: { ...serverEnv, ...env },
+      });
+    const { id, provenance } = await client.submit(shardsSweep(3, { wait: 0.3 }));
+    expect((await client.sweep(id)).waitingFor).toContain(`faulty with fingerprint ${provenance.fingerprint}`);
+
+    const unfit = start("2", { FAULTY_VERSION: "2" });
+    await until(async () => (await client.sweep(id)).waitingFor?.includes("other versions"));
+    expect((await unfit.exited).code).toBe(0);
+    expect((await client.sweep(id)).state).toBe("queued");
+
+    expect((await start("0.1").exited).code).toBe(0);
+    expect(await client.sweep(id)).toMatchObject({ state: "completed", waitingFor: null });
+    expect(await client.workers()).toEqual([]);
+  });
+
+  test.skipIf(process.platform !== "linux")("threads follow the affinity mask and SLURM", async () => {
+    const { serverEnv } = await startCluster({ workers: 0 });
+    const worker = [process.execPath, join(dist, "cli.js"), "worker"];
+    const threadsOf = async ([command, ...args], env = {}) => {
+      const started = startProcess(command, args, { env: cleanEnvironment({ ...serverEnv, ...env }) });
+      return Number((await started.waitForOutput(/"threads":(\d+).*worker ready/))[1]);
+    };
+    const [, cpu] = readFileSync("/proc/self/status", "utf8").match(/Cpus_allowed_list:\s*(\d+)/);
+    const pinned = threadsOf(["taskset", "-c", cpu, ...worker], { SLURM_CPUS_PER_TASK: "64" });
+    expect(await Promise.all([pinned, threadsOf(worker, { SLURM_CPUS_PER_TASK: "1" })])).toEqual([1, 1]);
+  });
+
+  test.skipIf(!canStartServers)("8 workers of 8 threads fit a Postgres that allows 20 connections", async () => {
+    const { url } = await startPostgres({ maxConnections: 20 });
+    const options = { workers: 8, threads: 8, study: faultyStudy, env: { DATABASE_URL: url } };
+    const { client, serve, workers } = await startCluster(options);
+    const { id } = await client.submit(shardsSweep(100, { wait: 0 }));
+
+    const progress = { total: 100, computed: 100, reused: 0 };
+    expect(await finished(client, id)).toMatchObject({ state: "completed", failures: [], progress });
+    expect((await rowsOf(client, id)).map(({ mean }) => mean)).toEqual(Array.from({ length: 100 }, (_, i) => i + 1));
+    for (const { stdout, stderr } of [serve, ...workers]) expect(stdout + stderr).not.toMatch(/too many|tried again/);
+    expect(await query(url, "SELECT id FROM worker")).toHaveLength(8);
+  });
+});
