@@ -1,0 +1,27 @@
+// `npm run gallery [NAME...]` runs the commands of docs/gallery.md, so the page and its figures cannot drift apart.
+import { mkdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { root, runNode } from "./lib/run.mjs";
+
+const cli = join(resolve(root, process.env.HSTAR_DIST ?? "dist"), "cli.js");
+const data = join(root, ".cache", "gallery", "data");
+const folder = join(root, "docs", "gallery");
+const hstar = (args, stdio) => runNode([cli, ...args, "--data", data], { cwd: folder, stdio });
+
+const page = readFileSync(join(root, "docs", "gallery.md"), "utf8");
+const commands = [...page.matchAll(/^hstar (plot .*)$/gm)].map(([, line]) =>
+  [...line.matchAll(/'([^']*)'|\S+/g)].map(([word, quoted]) => quoted ?? word),
+);
+const known = [...new Set(commands.map(([, name]) => name))];
+const names = process.argv.length > 2 ? process.argv.slice(2) : known;
+const unknown = names.find((name) => !known.includes(name));
+if (unknown !== undefined) {
+  console.error(`The gallery has no ${unknown}. It has: ${known.join(", ")}.`);
+  process.exit(2);
+}
+
+mkdirSync(folder, { recursive: true });
+for (const name of names) {
+  hstar(["run", `example:${name}`], ["ignore", "ignore", "inherit"]);
+  for (const command of commands) if (command[1] === name) hstar(command, "inherit");
+}
