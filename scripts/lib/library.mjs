@@ -1,4 +1,5 @@
 /** The sources of package.json's `exports`, by their names in dist. */
 export const libraryEntries = {
+  client: "apps/cli/src/library/client.ts",
   theory: "apps/cli/src/library/theory.ts",
 };

@@ -2,6 +2,7 @@
 // npm run bench -- scale [embedded] [cluster] [CELLS...]
 import { openScope } from "../support/cleanup.ts";
 import { fetchServers } from "../support/fetch-servers.ts";
+import { check } from "./check.ts";
 import { bareSeconds, type Measured, MODES, type Mode, measure, THREADS } from "./scale/measure.ts";
 
 const FULL_SIZE = 100_000;
@@ -11,13 +12,6 @@ const PEAK_MB = 1200;
 const STATUS_MS = 200;
 /** From the smallest size to the largest. */
 const GROWTH = { timePerCell: 1.3, memory: 1.5 };
-
-function check(what: string, value: number, most: number | null, unit: string): void {
-  const missed = most !== null && !(value <= most);
-  if (missed) process.exitCode = 1;
-  const verdict = most === null ? "" : `${missed ? "MISSED" : "ok"}: at most ${most}`;
-  console.log(`  ${what.padEnd(40)}${value.toFixed(1).padStart(8)} ${unit.padEnd(2)}  ${verdict}`.trimEnd());
-}
 
 function peakMb({ usage }: Measured): number {
   return Math.max(...[...usage.values()].map(({ peakBytes }) => peakBytes)) / 1e6;

@@ -78,3 +78,27 @@ test.each([
   const table = await runProcess(hstar, args, { cwd: tempFolder(), env: cleanEnvironment() });
   expect(table).toMatch(/lstd.*\b0\.25\b/);
 });
+
+const CONSUMER = `
+import { HstarClient, isHstarError, type Row } from "hstar";
+import * as theory from "hstar/theory";
+
+const client = new HstarClient({ url: "http://127.0.0.1:7420" });
+export const rows = async (): Promise<readonly Row[]> => (await client.page("latest", "results", { sort: ["mse"] })).rows;
+// @ts-expect-error There is no such table.
+export const wrong = () => client.page("latest", "result");
+// @ts-expect-error There is no such function.
+export const missing = () => theory.nothing;
+const refusal = await client.sweep("").catch((error) => isHstarError(error) && error.code);
+console.log(refusal, Object.keys(theory).length > 0);
+`;
+
+test("installed as a library, hstar and hstar/theory type-check and run", async () => {
+  const cwd = join(await installLocally(sources.tarball), "../../..");
+  writeFileSync(join(cwd, "use.mts"), CONSUMER);
+  const flags = ["--strict", "--module", "nodenext", "--target", "es2022", "use.mts"];
+  await runProcess(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), ...flags], { cwd, env });
+  expect(await runProcess(process.execPath, ["use.mjs"], { cwd, env: cleanEnvironment() })).toBe(
+    "sweep_not_found true\n",
+  );
+});

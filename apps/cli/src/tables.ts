@@ -1,4 +1,4 @@
-import { layoutAcrossSweeps, type Sweep, type Table, type TableName, type TableQuery } from "@hstar/client";
+import type { Sweep, Table, TableName, TableQuery } from "@hstar/client";
 import { type Format, formatTable, TableNotes, type View } from "@hstar/report";
 import { HstarError } from "@hstar/study";
 import type { Api } from "./api.ts";
@@ -25,13 +25,7 @@ export async function printTable(
 
 export async function printAllResults(api: Api, format: Format, request: TableRequest): Promise<void> {
   const table = await api.client.allResults(request);
-  await deliver(
-    api,
-    table,
-    { table: "results", layout: layoutAcrossSweeps(table.columns) },
-    { ...request, format },
-    [],
-  );
+  await deliver(api, table, { table: "results" }, { ...request, format }, []);
 }
 
 async function deliver(

@@ -1,10 +1,17 @@
-import type { Column } from "@hstar/study";
-import type { Layout, Page, Row, Table } from "./types.ts";
+import { HstarError, isHstarError } from "@hstar/study";
+import type { Page, Row, Table } from "./types.ts";
 
 /** The length of the pages in which a whole table is read. */
 export const TABLE_PAGE_ROWS = 5000;
 
 type ReadPage = (page: { after: string | null; limit: number }) => Promise<Page>;
+
+/** Whatever refused a later page, the query was sound: the fault is not the caller's. */
+function brokenOff(cause: unknown): never {
+  if (!isHstarError(cause)) throw cause;
+  const message = `The table broke off before its end. ${cause.message}`;
+  throw new HstarError({ ...cause.problem, message, status: Math.max(cause.status, 500) }, { cause });
+}
 
 /** Up to `limit` rows. Each page is asked for while the one before it is being used, and no sooner. */
 export async function readTable(readPage: ReadPage, limit = Number.POSITIVE_INFINITY): Promise<Table> {
@@ -19,16 +26,8 @@ export async function readTable(readPage: ReadPage, limit = Number.POSITIVE_INFI
       // A reader who stops here never awaits it.
       coming?.catch(() => {});
       yield page.rows;
-      page = await coming;
+      page = coming && (await coming.catch(brokenOff));
     }
   }
   return { columns: first.columns, pages: { [Symbol.asyncIterator]: pages } };
-}
-
-/** For results across sweeps, where any column up to `estimator` may tell rows apart, as may any option. */
-export function layoutAcrossSweeps(columns: readonly Column[]): Layout {
-  const names = columns.map(({ name }) => name);
-  const [estimator, target] = [names.indexOf("estimator"), names.indexOf("target")];
-  const [axes, options] = [names.slice(0, estimator), names.slice(estimator + 1, target)];
-  return { axes, estimators: [], options, targets: [], baseline: null, simulated: true, optimize: null };
 }

@@ -8,6 +8,8 @@ export interface Condition {
   readonly column: Column;
   readonly operator: Operator;
   readonly value: Scalar;
+  /** Passes too: `target==1+1` may mean `==` and 1+1, or `=` and =1+1. */
+  readonly alternative?: string;
 }
 
 const OPERATOR = /[<>!=]=|[<>=]/;
@@ -48,7 +50,9 @@ export function parseWhere(text: string, columns: readonly Column[]): Condition 
   }
   const column = columnOf(text, text.slice(0, found.index).trim(), columns);
   const operator = (found[0] === "==" ? "=" : found[0]) as Operator;
-  const value = readValue(text, text.slice(found.index + found[0].length).trim(), column);
+  const word = text.slice(found.index + found[0].length).trim();
+  const value = readValue(text, word, column);
+  if (found[0] === "==" && value === word) return { column, operator, value, alternative: `=${word}` };
   if (operator === "=" || operator === "!=" || (typeof value === "number" && !Number.isNaN(value))) {
     return { column, operator, value };
   }
@@ -56,8 +60,8 @@ export function parseWhere(text: string, columns: readonly Column[]): Condition 
 }
 
 /** For `=` and `!=`, null and NaN are values like any other. They pass no test of order. */
-export function satisfies(actual: Scalar | readonly Scalar[], { operator, value }: Condition): boolean {
-  const equal = actual === value || Object.is(actual, value);
+export function satisfies(actual: Scalar | readonly Scalar[], { operator, value, alternative }: Condition): boolean {
+  const equal = actual === value || Object.is(actual, value) || (alternative !== undefined && actual === alternative);
   if (operator === "=") return equal;
   if (operator === "!=") return !equal;
   if (typeof actual !== "number" || typeof value !== "number") return false;

@@ -153,3 +153,88 @@ ALTER TABLE "task" ADD CONSTRAINT "task_sweep_id_fkey" FOREIGN KEY ("sweep_id") 
 ALTER TABLE "failure" ADD CONSTRAINT "failure_sweep_id_fkey" FOREIGN KEY ("sweep_id") REFERENCES "sweep"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 -- Random doubles do not compress, and uncompressed values can be read in part.
 ALTER TABLE "chunk" ALTER COLUMN "estimates" SET STORAGE EXTERNAL;
+
+-- The views of docs/queries.md. Their names and columns are public; hstar itself reads none of them.
+CREATE VIEW "sweeps" AS
+SELECT id, name, study, state, spec::json AS spec, fingerprint, cpu_seconds, submitted_at, started_at, finished_at
+FROM sweep WHERE state <> 'deleting';
+
+-- Not public: what the three tables of summaries share.
+CREATE VIEW "typed_row" AS
+SELECT r.kind, s.id AS sweep, s.name, r.ordinal,
+    r.columns->>'study' AS study,
+    (r.columns->>'seed')::bigint AS seed,
+    r.columns->>'estimator' AS estimator,
+    r.columns->>'target' AS target,
+    r.columns->>'status' AS status,
+    r.columns->>'note' AS note,
+    (r.columns->>'replications')::int AS replications,
+    (r.columns->>'undefined')::int AS undefined,
+    (r.columns->>'diverged')::int AS diverged,
+    (r.columns->>'unstable')::int AS unstable,
+    (r.columns->>'truth')::float8 AS truth,
+    (r.columns->>'mean')::float8 AS mean,
+    (r.columns->>'bias')::float8 AS bias,
+    (r.columns->>'biasSe')::float8 AS bias_se,
+    (r.columns->>'variance')::float8 AS variance,
+    (r.columns->>'mse')::float8 AS mse,
+    (r.columns->>'mseSe')::float8 AS mse_se,
+    (r.columns->>'medianAbsError')::float8 AS median_abs_error,
+    (r.columns->>'medianAbsErrorSe')::float8 AS median_abs_error_se,
+    (r.columns->>'mseRatio')::float8 AS mse_ratio,
+    (r.columns->>'mseRatioSe')::float8 AS mse_ratio_se,
+    (r.columns->>'theoryMse')::float8 AS theory_mse,
+    r.columns - '{study,seed,estimator,target,status,note,replications,undefined,diverged,unstable,truth,mean,
+        bias,biasSe,variance,mse,mseSe,medianAbsError,medianAbsErrorSe,mseRatio,mseRatioSe,theoryMse}'::text[] AS other
+FROM sweep s JOIN (
+    SELECT 'results' AS kind, sweep, ordinal, columns FROM result_row
+    UNION ALL SELECT 'optimum', sweep, ordinal, columns FROM optimum_row
+    UNION ALL SELECT 'profile', p.sweep, p.ordinal, r.columns
+        FROM profile_row p JOIN result_row r ON r.sweep = p.sweep AND r.ordinal = p.result
+) r ON r.sweep = s.number
+WHERE s.state <> 'deleting';
+
+CREATE VIEW "results" AS
+SELECT sweep, name, ordinal, study, seed, estimator, target, status, note, replications, undefined, diverged, unstable,
+    truth, mean, bias, bias_se, variance, mse, mse_se,
+    median_abs_error, median_abs_error_se, mse_ratio, mse_ratio_se, theory_mse, other
+FROM typed_row WHERE kind = 'results';
+
+CREATE VIEW "optimum" AS
+SELECT sweep, name, ordinal, study, seed, estimator, target, status, note, replications, undefined, diverged, unstable,
+    truth, mean, bias, bias_se, variance, mse, mse_se,
+    median_abs_error, median_abs_error_se, mse_ratio, mse_ratio_se, theory_mse, other
+FROM typed_row WHERE kind = 'optimum';
+
+CREATE VIEW "profile" AS
+SELECT sweep, name, ordinal, study, seed, estimator, target, status, note, replications, undefined, diverged, unstable,
+    truth, mean, bias, bias_se, variance, mse, mse_se,
+    median_abs_error, median_abs_error_se, mse_ratio, mse_ratio_se, theory_mse, other
+FROM typed_row WHERE kind = 'profile';
+
+-- A double is its significand times a power of two. The power is applied in halves, each a normal number, so no step rounds.
+CREATE VIEW "replications" AS
+SELECT s.id AS sweep, r.ordinal, replication,
+    CASE WHEN outcome = 1 THEN NULL
+        WHEN exponent = 2047 AND fraction > 0 THEN 'NaN'::float8
+        WHEN exponent = 2047 THEN sign * 'Infinity'::float8
+        ELSE sign * (fraction + (least(exponent, 1)::bigint << 52))::float8
+            * power(2::float8, shift / 2) * power(2::float8, shift - shift / 2)
+    END AS estimate,
+    (ARRAY['ok', 'undefined', 'diverged', 'unstable'])[outcome + 1] AS outcome
+FROM sweep s JOIN result_row r ON r.sweep = s.number,
+    -- Chunks may overlap, so each starts where those before it end. || fetches its bytes once and not for each estimate.
+    LATERAL (
+        SELECT first, count, estimates || '' AS estimates, outcomes || '' AS outcomes,
+            max(first + count) OVER (ORDER BY first, count ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS covered
+        FROM chunk WHERE series_id = r.series_id OFFSET 0) c,
+    generate_series(greatest(c.first, c.covered), least(c.first + c.count, (r.columns->>'replications')::int) - 1)
+        AS replication,
+    LATERAL (
+        SELECT get_byte(c.outcomes, replication - c.first) AS outcome,
+            (SELECT bit_or(get_byte(c.estimates, 8 * (replication - c.first) + i)::bigint << (8 * i))
+                FROM generate_series(0, 7) AS i) AS bits OFFSET 0) packed,
+    LATERAL (
+        SELECT CASE WHEN bits < 0 THEN -1 ELSE 1 END AS sign, (bits >> 52) & 2047 AS exponent,
+            bits & ((1::bigint << 52) - 1) AS fraction, greatest((bits >> 52) & 2047, 1) - 1075 AS shift) parts
+WHERE s.state <> 'deleting' AND r.columns->>'status' = 'ok';

@@ -34,7 +34,7 @@ export interface Measured {
 }
 
 /** `cells` is a multiple of 1,000. The sweep has theory columns, a baseline and an optimum, as a real one would. */
-function sweepOf(cells: number) {
+export function sweepOf(cells: number) {
   return {
     study: "lq",
     replications: REPLICATIONS,

@@ -2,7 +2,6 @@ import {
   encodeRow,
   formatEquality,
   type Layout,
-  layoutAcrossSweeps,
   type Page,
   readTable,
   splitNames,
@@ -54,8 +53,7 @@ interface Source {
   readonly table: TableName;
   /** Starts the name of a download. Never the user's text. */
   readonly prefix: string;
-  /** Null across sweeps. */
-  readonly layout: Layout | null;
+  readonly layout?: Layout;
   page(request: PageRequest): Promise<Page>;
 }
 
@@ -72,8 +70,7 @@ async function answer(
     return { ...page, rows: page.rows.map(encodeRow) };
   }
   const table = await readTable((page) => source.page({ ...asked, ...page, after: page.after ?? after }), limit);
-  const layout = source.layout ?? layoutAcrossSweeps(table.columns);
-  const view = { table: source.table, layout, chosen: columns.length > 0 };
+  const view = { table: source.table, layout: source.layout, chosen: columns.length > 0 };
   await sendDownload(response, { name: `${source.prefix}-${source.table}`, format, table, view });
   return undefined;
 }
@@ -107,7 +104,7 @@ export function tableRoutes(deps: ApiDeps, watch: Watchdog): Route[] {
       );
       const where = [...listOf(query.where), ...equalities];
       const page: Source["page"] = (asked) => watch(tables.pageAcross(asked));
-      return answer({ table: "results", prefix: "all", layout: null, page }, { ...query, where }, response);
+      return answer({ table: "results", prefix: "all", page }, { ...query, where }, response);
     },
   });
   return [...ofOneSweep, across];

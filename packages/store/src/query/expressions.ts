@@ -24,10 +24,11 @@ function bound(value: Scalar, column: Column): Prisma.Sql {
 }
 
 /** Agrees with `satisfies`. Postgres takes NaN to equal itself, as wanted, but also to exceed Infinity. */
-function testOf({ column, operator, value }: Condition, scope: Scope): Prisma.Sql {
+function testOf({ column, operator, value, alternative }: Condition, scope: Scope): Prisma.Sql {
   const text = textOf(column, scope);
   if (value === null) return sql`${text} ${raw(operator === "=" ? "IS NULL" : "IS NOT NULL")}`;
   const actual = typed(text, column);
+  if (alternative !== undefined) return sql`${actual} IN (${bound(value, column)}, ${bound(alternative, column)})`;
   const test = sql`${actual} ${raw(operator === "!=" ? "IS DISTINCT FROM" : operator)} ${bound(value, column)}`;
   return operator.startsWith(">") ? sql`${test} AND ${text} <> 'NaN'` : test;
 }

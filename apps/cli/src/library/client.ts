@@ -1,0 +1,28 @@
+// Published as `hstar`.
+export {
+  type ClientOptions,
+  type DownloadFormat,
+  type Failure,
+  formatEquality,
+  HstarClient,
+  isFinished,
+  type Layout,
+  type Page,
+  type PageQuery,
+  type PlanOptions,
+  type Progress,
+  type Provenance,
+  type Row,
+  type StudyListing,
+  type SubmitOptions,
+  type Sweep,
+  type SweepPlan,
+  type SweepState,
+  type SweepSummary,
+  type Table,
+  type TableName,
+  type TableQuery,
+  type WatchOptions,
+  type WorkerListing,
+} from "@hstar/client";
+export { type Column, HstarError, isHstarError, type Scalar } from "@hstar/study";

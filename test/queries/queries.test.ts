@@ -1,0 +1,180 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { HstarClient, parseWhere, satisfies, TABLE_NAMES } from "@hstar/client";
+import { parse } from "csv-parse/sync";
+import { beforeAll, describe, expect, test } from "vitest";
+import { call, expectProblem } from "../api/http.ts";
+import { hstar, tempFolder } from "../support/cli.ts";
+import { startCluster } from "../support/cluster.ts";
+import { lqSweep, runSweep, startEmbedded, studyModule } from "../support/sweeps.ts";
+import { awkwardSweep, NAMES } from "./sweeps.ts";
+
+const study = studyModule("awkward");
+
+/** Stable, so ties stay in grid order. */
+function sorted(rows, keys) {
+  const lateness = (value) => (value === null ? 2 : Number.isNaN(value) ? 1 : 0);
+  const by = (key) => (x, y) => {
+    const [a, b] = [x, y].map((row) => row[key.replace("-", "")]);
+    if (lateness(a) || lateness(b)) return lateness(a) - lateness(b);
+    return (a < b ? -1 : a > b ? 1 : 0) * (key.startsWith("-") ? -1 : 1);
+  };
+  return keys.reduceRight((all, key) => all.toSorted(by(key)), rows);
+}
+
+async function collect({ pages }) {
+  const rows = [];
+  for await (const page of pages) rows.push(...page);
+  return rows;
+}
+
+/** As if each page were asked of another server, which has kept no order. */
+function forgetful(cursor) {
+  const fields = JSON.parse(Buffer.from(cursor, "base64url").toString());
+  return Buffer.from(JSON.stringify(fields.with(1, `${fields[1]}+`))).toString("base64url");
+}
+
+describe.each([
+  ["PGlite", () => startEmbedded(["--threads", "1", "--study", study])],
+  ["Postgres", () => startCluster({ study })],
+])("on %s", (_, start) => {
+  let api: Awaited<ReturnType<typeof start>>;
+  let id: string;
+  let lq: string;
+  const whole = {};
+
+  async function paged(table, query, limit, pass = (cursor) => cursor) {
+    const rows = [];
+    let after = null;
+    do {
+      const page = await api.client.page(id, table, { ...query, limit, after });
+      rows.push(...page.rows);
+      after = page.next && pass(page.next);
+    } while (after);
+    return rows;
+  }
+
+  beforeAll(async () => {
+    api = await start();
+    id = (await runSweep(api.client, awkwardSweep())).id;
+    lq = (await runSweep(api.client, lqSweep({ name: "=1+1", replications: 5 }))).id;
+    for (const table of TABLE_NAMES) whole[table] = await collect(await api.client.table(id, table));
+  });
+
+  test("conditions pass the rows that they should, on every table", async () => {
+    const values = whole.results.flatMap(({ theoryBias }) => theoryBias);
+    expect(values).toEqual(expect.arrayContaining([NaN, -Infinity]));
+    const ofIdentity = ["truth0=5e-324", "truth0>0", `sweep=${id}`, `sweep!=${id}`, "script!=apple", "script=\0"];
+    const tests = (name) =>
+      ["=NaN", "!=NaN", "=null", "!=null", ">1", "<=2.5", ">=Infinity", "!=2.5"].map((t) => name + t);
+    const ofEstimates = ["estimate=0.30000000000000004", "outcome=undefined", "replication=11", "replication<0"];
+    for (const table of TABLE_NAMES) {
+      const { columns } = await api.client.page(id, table);
+      const own =
+        table === "replications"
+          ? [...tests("estimate"), ...tests("replication"), ...ofEstimates]
+          : table === "results"
+            ? [...tests("mse"), ...tests("theoryBias")]
+            : ["mse>2.5"];
+      for (const where of [...[...ofIdentity, ...own].map((text) => [text]), [own[0], "truth0<2"]]) {
+        const conditions = where.map((text) => parseWhere(text, columns));
+        const expected = whole[table].filter((row) => conditions.every((c) => satisfies(row[c.column.name], c)));
+        expect(await paged(table, { where }, table === "replications" ? 101 : 15), `${table} ${where}`).toEqual(
+          expected,
+        );
+      }
+    }
+  });
+
+  test("names stay text", async () => {
+    for (const script of NAMES) {
+      const { rows } = await api.client.page(id, "results", { where: [`script=${script}`], columns: ["script"] });
+      expect(rows).toEqual([{ script }, { script }, { script }]);
+    }
+  });
+
+  test.each([
+    ["results", "mse", 2],
+    ["results", "-mseSe,-script", 2],
+    ["results", "-mean,sweep,note", 5],
+    ["results", "theoryBias,script", 5],
+    ["results", "-theoryBias,mse", 2],
+    ["optimum", "-mse", 1],
+    ["profile", "-truth0,bias", 5],
+    ["replications", "-truth0,script", 50],
+    ["replications", "-estimate", 50],
+    ["replications", "outcome,-script,replication", 50],
+  ])("pages of %s sorted by %s hold each row once, in order", async (table, keys, limit) => {
+    const sort = keys.split(",");
+    const expected = sorted(whole[table], sort);
+    expect(expected.length).toBeGreaterThan(limit);
+    expect(await paged(table, { sort }, limit)).toEqual(expected);
+    expect(await paged(table, { sort }, limit, forgetful)).toEqual(expected);
+  });
+
+  test.each([
+    ["results?where=mse_se>1", 400, "bad_where", /names no column/, /"mseSe"/],
+    ["results?where=mse>low", 400, "bad_where", /needs a number, not "low"/, /4096/],
+    ["results?columns=truth0,constructor", 400, "bad_columns", /no column "constructor"/, /\w/],
+    ["results?columns=mse,mse", 400, "bad_columns", /twice/, /once/],
+    ["replications?sort=-estimat", 400, "bad_sort", /no column "estimat"/, /"estimate"/],
+    ["optimum?sort=ties", 400, "bad_sort", /lists/, /another/],
+    ["results?limit=10001", 400, "bad_query", /at most 10000/, /\w/],
+    ["results?format=csv&where=x=1", 400, "bad_where", /names no column/, /\w/],
+  ])("%s is refused", async (path, status, code, detail, remedy) => {
+    const answer = await call(api, `GET /v1/sweeps/${id}/${path}`);
+    expectProblem(answer, status, code, detail);
+    expect(answer.json.remedy).toMatch(remedy);
+  });
+
+  test("a cursor is refused by another query", async () => {
+    const { next } = await api.client.page(id, "results", { sort: ["mse"], limit: 1 });
+    const page = api.client.page(id, "results", { sort: ["bias"], after: next });
+    await expect(page).rejects.toMatchObject({ code: "bad_cursor" });
+  });
+
+  test("results across sweeps have the union of the columns of the sweeps picked", async () => {
+    const table = await api.client.allResults();
+    const names = table.columns.map(({ name }) => name);
+    expect(names.slice(0, names.indexOf("estimator"))).toEqual(expect.arrayContaining(["name", "script", "B", "h"]));
+    const all = await collect(table);
+    expect(all.map(({ name }) => name)).toEqual([...Array(24).fill("'; --"), ...Array(4).fill("=1+1")]);
+    expect(all[0]).toMatchObject({ ...whole.results[0], B: null });
+
+    const sort = ["-h", "-name", "mse"];
+    const ids = (rows) => rows.map(({ sweep, script, truth0, h, estimator }) => [sweep, script, truth0, h, estimator]);
+    const rows = [];
+    for (let after = ""; after !== null; ) {
+      const { json } = await call(api, `GET /v1/results?sort=${sort}&limit=3${after}`);
+      rows.push(...json.rows);
+      after = json.next && `&after=${forgetful(json.next)}`;
+    }
+    expect(ids(rows)).toEqual(ids(sorted(all, sort)));
+
+    for (const query of ["study=lq", "name=%3D1%2B1", `sweep=${lq.slice(0, 8)}`, "where=study!=scripted"]) {
+      const { json } = await call(api, `GET /v1/results?${query}`);
+      expect(json.rows.map(({ sweep }) => sweep)).toEqual([lq, lq, lq, lq]);
+      expect(json.rows[0]).not.toHaveProperty("script");
+    }
+    expect((await call(api, "GET /v1/results?name=none&where=B>1")).json.rows).toEqual([]);
+  });
+
+  test("the API's download and the CLI's file are the same", async () => {
+    const query = { where: ["truth0=0"], columns: ["mse", "script"], sort: ["script"], limit: 3 };
+    const response = await new HstarClient(api).download(id, "results", "csv", query);
+    expect(response.headers.get("Content-Disposition")).toBe(`attachment; filename=${id}-results.csv`);
+    const text = await response.text();
+    expect(parse(text)).toEqual([
+      ["mse", "script"],
+      ["", "'; --"],
+      ["2.5", "50%_a&b"],
+      ["Infinity", "'=1+1"],
+    ]);
+
+    const cwd = tempFolder();
+    const flags = ["--where", "truth0=0", "--columns", "mse, script", "--sort", "script", "--limit", "3"];
+    const { code, stdout } = await hstar(["results", "--all", ...flags, "--out", "a.csv"], { cwd, env: api.env });
+    expect([code, stdout, readdirSync(cwd)]).toEqual([0, "", ["a.csv"]]);
+    expect(readFileSync(join(cwd, "a.csv"), "utf8")).toBe(text);
+  });
+});
