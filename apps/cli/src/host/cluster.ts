@@ -4,6 +4,7 @@ import type { JobQueue } from "@hstar/queue";
 import { connectBullQueue } from "@hstar/queue/bull";
 import { connectPostgres, openStore, type Store } from "@hstar/store";
 import { messageOf } from "@hstar/study";
+import { listExamples } from "../examples.ts";
 import { assets } from "./assets.ts";
 import { createLog } from "./log.ts";
 import { createPlanner } from "./parts.ts";
@@ -80,7 +81,9 @@ export async function serveCluster(
   };
   const start = reconciler.adopt.bind(reconciler);
   const deps = { store, planner, token, log, start, waitingFor, queueIsReachable: queue.isReachable };
-  const server = await listen({ ...deps, guards: settings.guards, probeSeconds: settings.probeSeconds }, host, port);
+  const shipped = { examples: listExamples, dashboard: assets.dashboard };
+  const { guards, probeSeconds } = settings;
+  const server = await listen({ ...deps, ...shipped, guards, probeSeconds }, host, port);
   return {
     url: server.url,
     async close(): Promise<void> {

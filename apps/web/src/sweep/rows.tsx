@@ -75,7 +75,8 @@ export function Rows(props: { sweep: Sweep; table: TableName; page: Page; sortin
   const alignments = columns.map(alignmentOf);
   return (
     <>
-      <ul class="constants" aria-label="The same in every row shown">
+      <ul class="constants">
+        {constants.length > 0 && <li>In the rows below:</li>}
         {constants.map(({ name, text }) => (
           <li key={name}>
             {name} = <b>{text}</b>
