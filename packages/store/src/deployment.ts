@@ -48,10 +48,4 @@ export class Deployment {
   async ping(): Promise<void> {
     await this.#db.query((client) => client.$executeRaw`SELECT 1`);
   }
-
-  /** PGlite has no autovacuum, so the space of replaced rows comes back only through this. */
-  async tidy(): Promise<void> {
-    if (!this.#db.embedded) return;
-    await this.#db.query((client) => client.$executeRaw`VACUUM sweep, task, worker, result_row, series, chunk`);
-  }
 }
