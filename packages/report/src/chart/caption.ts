@@ -1,10 +1,11 @@
 // The title, and the lines under it that say what all the rows share.
+import type { Row } from "@hstar/client";
 import { numberIn, valueIn } from "../rows.ts";
 import { counted } from "../text.ts";
 import type { Figure } from "./figure.ts";
 import { measureTitle } from "./measure.ts";
-import { countOf, zippedWith } from "./settings.ts";
-import { plain, settingText, symbolOf } from "./words.ts";
+import { countOf, distinct, zippedWith } from "./settings.ts";
+import { estimatorText, plain, settingText, symbolOf } from "./words.ts";
 
 export function headingOf(figure: Figure): string {
   const { choice, channels } = figure;
@@ -13,9 +14,14 @@ export function headingOf(figure: Figure): string {
 }
 
 /** The setting as text, if the rows that have it agree on it. */
-function shared({ rows }: Figure, name: string): string[] {
+function shared(rows: readonly Row[], name: string): string[] {
   const having = rows.filter((row) => valueIn(row, name) !== null);
   return countOf(having, [name]) === 1 ? [settingText(having[0], [name])] : [];
+}
+
+function conditionText(condition: string): string {
+  const signs: Record<string, string> = { "<=": "≤", ">=": "≥", "!=": "≠" };
+  return plain(condition.replace(/\s*([<>!]=|[<>])\s*/, (_, sign) => ` ${signs[sign] ?? sign} `));
 }
 
 export function captionOf(figure: Figure): string {
@@ -26,14 +32,26 @@ export function captionOf(figure: Figure): string {
   const shown = [channels.x, channels.y, ...channels.color, ...channels.facet];
   const tuned = choice.table === "optimum" || choice.table === "profile" ? (optimize?.tune ?? []) : [];
   const given = [...Object.keys(sweep.spec.parameters ?? {}), ...axes];
-  const fixed = ["estimator", ...options, ...given, ...(targets.length > 1 ? ["target"] : [])]
-    .filter((name) => !shown.includes(name) && !tuned.includes(name))
-    .flatMap((name) => shared(figure, name));
+  const fixed = (some: readonly string[], among = rows): string[] =>
+    some.filter((name) => !shown.includes(name) && !tuned.includes(name)).flatMap((name) => shared(among, name));
+  const estimators = distinct(rows, ["estimator"]).flatMap(({ estimator }, _, all) => {
+    const own = fixed(
+      options,
+      rows.filter((row) => row.estimator === estimator),
+    );
+    const name = estimatorText(String(estimator));
+    return own.length > 0 ? `${name} with ${own.join(", ")}` : all.length === 1 ? name : [];
+  });
 
   const moving = zippedWith(sweep, channels.along).filter((name) => name !== channels.along && !shown.includes(name));
   const counts = new Set(rows.flatMap((row) => numberIn(row, "replications") ?? []));
   const parts = [
-    fixed.join(", "),
+    fixed([...given, ...(targets.length > 1 ? ["target"] : [])]).join(", "),
+    ...estimators,
+    choice.where
+      .filter((condition) => /[<>]|!=/.test(condition))
+      .map(conditionText)
+      .join(", "),
     ...moving.map((name) => `${symbolOf(name)} changes with ${symbolOf(channels.x)}`),
     ...tuned.map((name) => `${symbolOf(name)} tuned`),
     ...(simulated && counts.size === 1 ? [counted([...counts][0], "replication")] : []),
@@ -41,10 +59,10 @@ export function captionOf(figure: Figure): string {
   return parts.filter(Boolean).join("; ");
 }
 
-/** Breaks at spaces into lines of at most `length` characters, but keeps `a = 1` together. */
+/** Breaks at spaces into lines of at most `length` characters, but keeps `a = 1` and `9 rows` together. */
 export function lines(text: string, length: number): string[] {
   const broken: string[] = [];
-  for (const word of text.split(/(?<!=) (?!=)/)) {
+  for (const word of text.split(/(?<![=\d]) (?!=)/)) {
     const last = broken.at(-1);
     if (last !== undefined && last.length + word.length < length) broken[broken.length - 1] = `${last} ${word}`;
     else broken.push(word);

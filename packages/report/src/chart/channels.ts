@@ -122,8 +122,10 @@ function spread(
     const implying = [color, facet].find((names) => follows(rows, name, names));
     // An option that only some estimators have belongs beside their names.
     const isPartial = color.includes("estimator") && rows.some((row) => valueIn(row, name) === null);
-    const prefersColor = (color.length === 0 && name !== "target") || isPartial;
-    if (implying) implying.push(name);
+    const isBrief = countOf(rows, [...color, name]) <= PALETTE.length;
+    const prefersColor = (color.length === 0 && name !== "target") || (isPartial && isBrief);
+    if (name === "estimator" && color.length === 0 && fitsColor([name])) color.push(name);
+    else if (implying) implying.push(name);
     else if (follows(rows, name, [...color, ...facet])) continue;
     else if (prefersColor && fitsColor([...color, name])) color.push(name);
     else if (fitsFacet([...facet, name])) facet.push(name);

@@ -1,13 +1,16 @@
 // Lays the panels out, and makes one specification of them.
+import type { Row } from "@hstar/client";
 import type { TopLevelSpec } from "vega-lite";
+import { valueIn } from "../rows.ts";
 import { captionOf, headingOf, lines } from "./caption.ts";
 import type { Figure, Room } from "./figure.ts";
 import { drawHeatMap } from "./heatmap.ts";
 import { LABEL, levelsOf } from "./levels.ts";
 import { drawLines } from "./line.ts";
+import { distinct } from "./settings.ts";
 import { CONFIG } from "./style.ts";
 
-const PIXELS = { axis: 85, legend: 190, gap: 16, narrowestPanel: 220, character: 6.2 };
+const PIXELS = { axis: 85, legend: 190, gap: 24, narrowestPanel: 220, character: 6.2 };
 /** Below this, the legends go under the panels. */
 const NARROW = 620;
 
@@ -24,11 +27,25 @@ function layOut(panels: number, available?: number): { columns: number; room: Ro
   return { columns, room: { width, height: Math.round(Math.max(200, Math.min(360, width * 0.75))), legend } };
 }
 
+/** An estimator without the option that makes the panels is repeated in each, to be compared with the others. */
+function panelsOf({ rows, channels: { color, facet } }: Figure): { count: number; of(row: Row): string[] } {
+  const isWhole = (row: Row): boolean => facet.every((name) => valueIn(row, name) !== null);
+  const whole = distinct(rows.filter(isWhole), facet);
+  const hostsOf = (row: Row): Row[] => {
+    const agrees = (host: Row): boolean =>
+      facet.every((name) => [null, valueIn(host, name)].includes(valueIn(row, name)));
+    const hosts = color.includes("estimator") && !isWhole(row) ? whole.filter(agrees) : [];
+    return hosts.length > 0 ? hosts : [row];
+  };
+  const levels = levelsOf(rows.flatMap(hostsOf), facet, false);
+  return { count: levels.keys.length, of: (row) => hostsOf(row).map(levels.of) };
+}
+
 /** `omitted` says which rows are not in the figure. */
 export function frame(figure: Figure, omitted: readonly string[], available?: number): TopLevelSpec {
   const { rows, channels } = figure;
-  const panels = levelsOf(rows, channels.facet, false);
-  const { columns, room } = layOut(panels.keys.length, available);
+  const panels = panelsOf(figure);
+  const { columns, room } = layOut(panels.count, available);
   const drawing = channels.y === undefined ? drawLines(figure, room) : drawHeatMap(figure, channels.y, room);
 
   const heading = headingOf(figure);
@@ -52,6 +69,6 @@ export function frame(figure: Figure, omitted: readonly string[], available?: nu
     columns,
     spacing: PIXELS.gap,
     spec: panel,
-    data: { values: drawing.values.map((value, i) => ({ ...value, panel: panels.of(rows[i]) })) },
+    data: { values: drawing.values.flatMap((value, i) => panels.of(rows[i]).map((panel) => ({ ...value, panel }))) },
   };
 }

@@ -5,14 +5,15 @@ import { counted } from "../text.ts";
 import type { Drawing, Figure, Layer, Room } from "./figure.ts";
 import { type KeyEntry, keyLayer, winnerEntry } from "./key.ts";
 import { LABEL, type Levels, levelsOf } from "./levels.ts";
-import { bandOf, ceilingOf, measureTitle, predictionOf } from "./measure.ts";
+import { bandOf, ceilingOf, isStar, measureTitle, predictionOf } from "./measure.ts";
 import { measureRuler, type Ruler, settingRuler, suitsLog } from "./scales.ts";
 import { countOf, isNumeric } from "./settings.ts";
-import { DASHES, INK, PALETTE, SHAPES } from "./style.ts";
+import { DASHES, PALETTE, SHAPES } from "./style.ts";
 import { symbolOf, titleOf } from "./words.ts";
 
 /** With more points than this on a line, they would hide it. */
 const MOST_POINTS = 30;
+const LONGEST_LEGEND_TITLE = 22;
 const PIXELS_A_LABEL = 36;
 
 interface Heights {
@@ -59,7 +60,8 @@ function vertical(figure: Figure, room: Room, logX: boolean): { ruler: Ruler; he
   const fits = (value: number | null): value is number => value !== null && Math.abs(value) <= ceiling;
   const measures = rows.map((row) => numberIn(row, choice.measure));
   const central = [...measures, ...rows.map(prediction.of)].filter(fits);
-  const log = !/wrongSign$/i.test(choice.measure) && suitsLog(central, logX ? 8 : 50);
+  // h* tends to follow a power law, which log axes show even over a short span.
+  const log = !/wrongSign$/i.test(choice.measure) && suitsLog(central, !logX ? 50 : isStar(figure) ? 2 : 8);
   const shows = (value: number | null): value is number => fits(value) && (!log || value > 0);
 
   // An interval that reaches nearly to zero must not stretch a log axis.
@@ -92,7 +94,8 @@ function seriesEncoding(
   const domain = levels.keys;
   const ordered =
     domain.length > PALETTE.length || (domain.length > 4 && names.length === 1 && isNumeric(rows, names[0]));
-  const title = names.length > 1 ? null : isNumeric(rows, names[0]) ? symbolOf(names[0]) : titleOf(column(names[0]));
+  const full = titleOf(column(names[0]));
+  const title = names.length > 1 ? null : full.length > LONGEST_LEGEND_TITLE ? symbolOf(names[0]) : full;
   const legend = {
     title,
     labelExpr: LABEL,
@@ -138,7 +141,9 @@ export function drawLines(figure: Figure, room: Room): Drawing {
   const key: KeyEntry[] = [];
   const span = { ...x, ...color, ...y("low"), y2: { field: "high" } };
   if (has("low")) {
-    const mark = joined ? ({ type: "area", opacity: 0.2 } as const) : ({ type: "rule", strokeWidth: 1.3 } as const);
+    const mark = joined
+      ? ({ type: "area", opacity: isStar(figure) ? 0.12 : 0.22 } as const)
+      : ({ type: "rule", strokeWidth: 1.3 } as const);
     layers.push({ ...placed(), mark, encoding: span });
     key.push({ glyph: joined ? "band" : "bar", label: bandOf(figure).label });
   }
@@ -180,8 +185,8 @@ export function drawLines(figure: Figure, room: Room): Drawing {
     key.unshift({ glyph: joined ? "line" : "point", label: sweep.layout.simulated ? "simulated" : "on the grid" });
 
   if (winners.size > 0) {
-    const mark = { type: "point", size: 170, stroke: INK, strokeWidth: 1.3, opacity: 1 } as const;
-    layers.push({ ...placed("datum.best"), mark, encoding: { ...x, ...y("y") } });
+    const mark = { type: "point", size: 190, strokeWidth: 1.6, opacity: 1 } as const;
+    layers.push({ ...placed("datum.best"), mark, encoding: { ...x, ...color, ...y("y") } });
     key.push(...winnerEntry(figure));
   }
   const beyond = heights.filter((height) => height.beyond !== null).length;

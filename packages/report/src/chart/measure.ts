@@ -6,7 +6,7 @@ import { estimatorText, symbolOf, titleOf } from "./words.ts";
 
 const Z95 = 1.96;
 /** A value this many times the lower quartile has blown up, and would flatten all the others. */
-const BLOWN_UP = 1e7;
+const BLOWN_UP = 1e9;
 
 export interface Companion<T> {
   readonly label: string;
@@ -17,15 +17,15 @@ function isOptimum({ choice, sweep }: Figure): boolean {
   return choice.table === "optimum" && choice.measure === sweep.layout.optimize?.over;
 }
 
+/** Whether the measure is h*, found or predicted. */
+export function isStar(figure: Figure): boolean {
+  return isOptimum(figure) || figure.choice.measure === "theoryOptimum";
+}
+
 export function measureTitle(figure: Figure): string {
   const { choice, sweep, column } = figure;
   const { optimize, baseline } = sweep.layout;
-  if (optimize && (isOptimum(figure) || choice.measure === "theoryOptimum")) {
-    const best = `Best ${symbolOf(optimize.over)}`;
-    return isOptimum(figure)
-      ? `${best}, ${symbolOf(optimize.over)}*`
-      : `${best} in theory, ${symbolOf(optimize.over)}*`;
-  }
+  if (optimize && isStar(figure)) return `Optimum ${symbolOf(optimize.over)}*${isOptimum(figure) ? "" : " (theory)"}`;
   const title = titleOf(column(choice.measure));
   return baseline === null ? title : title.replace("the baseline", estimatorText(baseline));
 }

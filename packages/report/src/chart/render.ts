@@ -5,7 +5,7 @@ import * as vega from "vega";
 import { compile, type TopLevelSpec } from "vega-lite";
 import { FONT } from "./style.ts";
 
-/** Pixels of a PNG for each of the chart's: 300 to the inch when a panel is printed a column wide. */
+/** Pixels of a PNG for each of the chart's: at least 300 to the inch across a page. */
 const PNG_ZOOM = 3;
 
 export interface RenderFiles {
@@ -57,6 +57,12 @@ function measureTextWith(options: ResvgRenderOptions): void {
   };
 }
 
+/** Cuts coordinates to hundredths of a pixel. Text cannot match, as its `<` is escaped. */
+function rounded(svg: string): string {
+  const cut = (attribute: string): string => attribute.replace(/(\.\d\d)\d+/g, "$1");
+  return svg.replace(/<[^>]+>/g, (tag) => tag.replace(/ (d|transform)="[^"]*"/g, cut));
+}
+
 /** Call it once in a process. */
 export async function createRenderer(files: RenderFiles): Promise<Renderer> {
   await initWasm(await readFile(files.rasteriser));
@@ -67,7 +73,7 @@ export async function createRenderer(files: RenderFiles): Promise<Renderer> {
     async svg(spec) {
       const view = new vega.View(vega.parse(compile(spec).spec), { renderer: "none" });
       try {
-        return await view.toSVG();
+        return rounded(await view.toSVG());
       } finally {
         view.finalize();
       }

@@ -57,7 +57,11 @@ export function logTicks([low, high]: readonly number[], most: number): Ruler["t
     );
   }
   const steps = exponents(Math.log10(low) - 1, Math.log10(high), Infinity)
-    .flatMap((k) => (high / low > 100 ? [1, 3] : [1, 2, 5]).map((digit) => Number(`${digit}e${k}`)))
+    .flatMap((k) =>
+      (high / low > 100 ? [1, 3] : high / low > 12 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7]).map((digit) =>
+        Number(`${digit}e${k}`),
+      ),
+    )
     .filter((value) => value >= low && value <= high);
   return spelledOut(steps);
 }
@@ -74,7 +78,7 @@ function linearRuler(values: readonly number[], most: number): Ruler {
   const size = Math.max(-low, high);
   const format = size > 0 && (size < 1e-3 || size >= 1e6) ? "~e" : "~f";
   const scale: Ruler["scale"] = { type: "linear", domain: [low - room, high + room], nice: false, zero: false };
-  return { scale, ticks: { tickCount: Math.ceil(most * 0.7), format } };
+  return { scale, ticks: { tickCount: Math.ceil(most * 0.8), format } };
 }
 
 /** Whether rising values are spread more evenly by their logarithms than as they are. */
@@ -100,7 +104,7 @@ export function settingRuler(values: readonly number[], most: number): Ruler {
     return { scale: { ...scale, type: "symlog", constant: positive[0], domain: [-positive[0] / 5, high] }, ticks };
   }
   if (sorted.every((value) => Number.isInteger(Math.log2(value)))) {
-    const ks = exponents(Math.log2(low), Math.log2(high), most);
+    const ks = exponents(Math.log2(low), Math.log2(high), most + 2);
     return {
       scale,
       ticks: labelled(
@@ -109,7 +113,7 @@ export function settingRuler(values: readonly number[], most: number): Ruler {
       ),
     };
   }
-  return { scale, ticks: sorted.length <= most ? spelledOut(sorted) : logTicks(scale.domain, most) };
+  return { scale, ticks: sorted.length <= Math.min(most, 7) ? spelledOut(sorted) : logTicks(scale.domain, most) };
 }
 
 /** Whether a measure suits a log scale, given the span from which it does. Zeros would be lost, so they ask for more. */

@@ -20,12 +20,12 @@ const GREEK = new Map(
 const TITLES = new Map(
   Object.entries({
     mse: "Mean squared error",
-    theoryMse: "Mean squared error, in theory",
+    theoryMse: "Mean squared error (theory)",
     mseRatio: "MSE over the baseline's",
-    theoryMseRatio: "MSE over the baseline's, in theory",
-    theoryBias: "Bias, in theory",
-    theoryVariance: "Variance, in theory",
-    theoryOptimumMse: "Least MSE, in theory",
+    theoryMseRatio: "MSE over the baseline's (theory)",
+    theoryBias: "Bias (theory)",
+    theoryVariance: "Variance (theory)",
+    theoryOptimumMse: "Least MSE (theory)",
     mean: "Mean estimate",
     q50: "Median estimate",
     medianAbsError: "Median absolute error",
@@ -55,7 +55,7 @@ export function titleOf({ name, description = "" }: Column): string {
   const subject = SUBJECT.exec(description)?.[1];
   const isWord = /^[a-z ]{4,}$/.test(symbol);
   if (subject === undefined) return isWord ? capitalised(symbol) : symbol;
-  return capitalised(isWord && subject.includes(symbol) ? subject : `${subject}, ${symbol}`);
+  return capitalised(isWord && (subject.includes(symbol) || symbol.includes(" ")) ? subject : `${subject}, ${symbol}`);
 }
 
 export function power(base: string, exponent: number): string {
@@ -65,8 +65,8 @@ export function power(base: string, exponent: number): string {
 export function numberText(value: number, digits = 4): string {
   const size = Math.abs(value);
   if (!Number.isFinite(value)) return String(value).replace("Infinity", "∞").replace("-", "−");
-  if (Number.isInteger(value) && size < 1e6) return String(value).replace("-", "−");
-  if (size >= 1e-3 && size < 1e6) return String(Number(value.toPrecision(digits))).replace("-", "−");
+  if (Number.isInteger(value) && size < 1e7) return String(value).replace("-", "−");
+  if (size >= 1e-4 && size < 1e7) return String(Number(value.toPrecision(digits))).replace("-", "−");
   const [mantissa, exponent] = value
     .toExponential(digits - 1)
     .split("e")
