@@ -98,7 +98,7 @@ describe("channels", () => {
 
   test("two long numeric axes make a heat map", async () => {
     const spec = await given({ a: upTo(30), b: upTo(30) })();
-    expect(layersOf(spec)[0].mark).toBe("rect");
+    expect(layersOf(spec)[0].mark.type).toBe("rect");
     expect(await textsOf(spec)).toContain("Mean squared error over b and a");
   });
 

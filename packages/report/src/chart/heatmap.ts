@@ -56,11 +56,17 @@ export function drawHeatMap(figure: Figure, second: string, room: Room): Drawing
 
   const place = { x: across.encoding, y: up.encoding };
   const length = Math.min(room.height - 70, 200);
-  const legend = { ...ticks, title: measureTitle(figure), orient: room.legend, gradientLength: length };
+  const legend = {
+    ...ticks,
+    title: measureTitle(figure),
+    orient: room.legend,
+    gradientLength: length,
+  };
   const color = { field: "value", type: "quantitative", scale: { ...scale, scheme: "viridis" }, legend } as const;
   // An outline in the cell's own colour closes the hairlines between cells.
+  const cell = { type: "rect", stroke: { expr: "scale('color', datum.value)" }, strokeWidth: 0.6 } as const;
   const layers: Layer[] = [
-    { transform: [{ filter: "isValid(datum.value)" }], mark: "rect", encoding: { ...place, color, stroke: color } },
+    { transform: [{ filter: "isValid(datum.value)" }], mark: cell, encoding: { ...place, color } },
   ];
   const key: KeyEntry[] = winnerEntry(figure);
   const beyond = values.filter(({ value }) => value === null).length;
