@@ -28,12 +28,18 @@ export interface OptimumWork {
   readonly to: number;
 }
 
+/** Adds slopes to the optimum table. A line is the groups that differ only on the slope's axis; `from` counts lines. */
+export interface SlopeWork {
+  readonly kind: "slope";
+  readonly from: number;
+}
+
 export interface FinishWork {
   readonly kind: "finish";
 }
 
 /** What a task is to do. This is stored, so a change to it is a change of format. */
-export type Work = GridWork | ShardWork | AggregateWork | OptimumWork | FinishWork;
+export type Work = GridWork | ShardWork | AggregateWork | OptimumWork | SlopeWork | FinishWork;
 export type Task = NewTask<Work>;
 
 /** Sizes of tasks. They bound memory and the time that a statement holds the database; no result depends on them. */
@@ -59,10 +65,11 @@ export function taskOf(work: Work, children: readonly Task[] = []): Task {
   return { work, rank: rankOf(work), urgent: work.kind === "grid" || children.length > 0, children };
 }
 
-/** A sweep starts as three nested tasks: its end waits for the optimum, which waits for the grid and all it spawns. */
-export function firstTasks({ groups }: Description): Task[] {
+/** A sweep starts as nested tasks: its end waits for any slopes, those for the optimum, and that for the grid and all it spawns. */
+export function firstTasks({ groups, scaling }: Description): Task[] {
   const grid = taskOf({ kind: "grid", from: 0 });
-  return [taskOf({ kind: "finish" }, [taskOf({ kind: "optimum", from: 0, to: groups }, [grid])])];
+  const optimum = taskOf({ kind: "optimum", from: 0, to: groups }, [grid]);
+  return [taskOf({ kind: "finish" }, [scaling ? taskOf({ kind: "slope", from: 0 }, [optimum]) : optimum])];
 }
 
 /** Cuts `from` to `to` into at most `parts` ranges of nearly equal length. */

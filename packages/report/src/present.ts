@@ -226,9 +226,9 @@ function otherMeasure(name: string, rows: readonly Row[]): ShownColumn[] {
 function slopeColumns(rows: readonly Row[]): ShownColumn[] {
   const twoDecimals = (name: string): Entry[] => decimalEntries(rows, name);
   return [
-    shown("slope", Rank.extra + 3, twoDecimals("slope")),
-    shown("slope range", Rank.extra + 1, rangeEntries(twoDecimals("slopeLow"), twoDecimals("slopeHigh"))),
-    shown("theory slope", Rank.extra + 2, twoDecimals("theorySlope")),
+    wanted("slope", Rank.extra + 3, twoDecimals("slope")),
+    wanted("slope range", Rank.extra + 1, rangeEntries(twoDecimals("slopeLow"), twoDecimals("slopeHigh"))),
+    wanted("theory slope", Rank.extra + 2, twoDecimals("theorySlope")),
   ];
 }
 

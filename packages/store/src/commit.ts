@@ -2,7 +2,7 @@ import type { Failure } from "@hstar/client";
 import { insertChunks, type NewChunks } from "./chunks.ts";
 import type { Client, Database } from "./database.ts";
 import { storable } from "./encoding.ts";
-import { insertOptima, type NewOptima } from "./optima.ts";
+import { addSlopes, insertOptima, type NewOptima } from "./optima.ts";
 import { failRows, type RowUpdates, updateRows } from "./rows.ts";
 import { lockSweep } from "./sql.ts";
 import type { SweepDefinition } from "./sweeps.ts";
@@ -15,6 +15,8 @@ export interface TaskResult {
   readonly chunks?: readonly NewChunks[];
   readonly rows?: readonly RowUpdates[];
   readonly optima?: NewOptima;
+  /** Added to rows of the optimum table. */
+  readonly slopes?: RowUpdates;
   readonly failures?: readonly Failure[];
   /** Added to the sweep's counts. */
   readonly total?: number;
@@ -72,6 +74,7 @@ export async function commitTask(
     for (const chunks of result.chunks ?? []) await insertChunks(client, sweep.number, chunks);
     for (const rows of result.rows ?? []) await updateRows(client, sweep.number, rows);
     if (result.optima) await insertOptima(client, sweep.number, result.optima);
+    if (result.slopes) await addSlopes(client, sweep.number, result.slopes);
     const failedCells = await recordFailures(client, sweep, result.failures ?? []);
     await insertTasks(client, sweep.id, task.parent, next);
 

@@ -1,4 +1,5 @@
 import type { Client } from "./database.ts";
+import type { RowUpdates } from "./rows.ts";
 import { integers, lines } from "./sql.ts";
 
 /** Rows of the optimum and profile tables. Each stands on the results row at its `results` ordinal. */
@@ -17,4 +18,11 @@ export async function insertOptima(client: Client, sweep: number, { optimum, pro
   await client.$executeRaw`
     INSERT INTO profile_row (sweep, ordinal, result)
     SELECT ${sweep}, * FROM unnest(${integers(profile.ordinals)}, ${integers(profile.results)})`;
+}
+
+export async function addSlopes(client: Client, sweep: number, { ordinals, columns }: RowUpdates): Promise<void> {
+  await client.$executeRaw`
+    INSERT INTO optimum_row (sweep, ordinal, columns)
+    SELECT ${sweep}, ordinal, columns::jsonb FROM unnest(${integers(ordinals)}, ${lines(columns)}) AS u(ordinal, columns)
+    ON CONFLICT (sweep, ordinal) DO UPDATE SET columns = optimum_row.columns || excluded.columns`;
 }

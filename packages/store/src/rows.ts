@@ -15,6 +15,8 @@ export interface NewRows extends RowUpdates {
   readonly keys: readonly string[];
 }
 
+const TABLES = { results: Prisma.sql`result_row`, optimum: Prisma.sql`optimum_row` };
+
 export async function updateRows(client: Client, sweep: number, { ordinals, columns }: RowUpdates): Promise<void> {
   if (ordinals.length === 0) return;
   // The bounds keep any plan to these rows. Without them it might scan the whole sweep, which grows meanwhile.
@@ -68,11 +70,16 @@ export class Rows {
   }
 
   /** The named columns of the rows at these ordinals, as stored; null for a row that does not exist. */
-  async pick(sweep: number, ordinals: ArrayLike<number>, names: readonly string[]): Promise<(Scalar[] | null)[]> {
+  async pick(
+    sweep: number,
+    ordinals: ArrayLike<number>,
+    names: readonly string[],
+    table: keyof typeof TABLES = "results",
+  ): Promise<(Scalar[] | null)[]> {
     const fields = Prisma.join(names.map((name) => Prisma.sql`columns->${name}::text`));
     const [{ picked }] = await this.#db.query(
       (client) => client.$queryRaw<{ picked: string | null }[]>`
-        SELECT json_agg((SELECT jsonb_build_array(${fields}) FROM result_row
+        SELECT json_agg((SELECT jsonb_build_array(${fields}) FROM ${TABLES[table]}
                          WHERE sweep = ${sweep} AND ordinal = u.ordinal) ORDER BY position)::text AS picked
         FROM unnest(${integers(ordinals)}) WITH ORDINALITY AS u(ordinal, position)`,
     );

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Failure, Layout, Provenance, SweepState, SweepSummary } from "@hstar/client";
 import { type Column, HstarError } from "@hstar/study";
-import type { Limits } from "@hstar/sweep";
+import type { Limits, Scaling } from "@hstar/sweep";
 import type { Prisma } from "../generated/prisma/client.ts";
 import type { Database } from "./database.ts";
 import { storable } from "./encoding.ts";
@@ -19,6 +19,8 @@ export interface Description {
   readonly replications: number;
   /** The most rows that the optimum table can have. */
   readonly groups: number;
+  /** Null if the optimum table has no slopes. */
+  readonly scaling: Scaling | null;
   /** The plan's estimate. */
   readonly cpuSeconds: number;
   /** Those it was accepted under, so that every worker resolves its cells alike. */

@@ -6,6 +6,7 @@ import { handleFinish } from "./finish.ts";
 import { handleGrid } from "./grid.ts";
 import { handleOptimum } from "./optimum.ts";
 import { handleShard } from "./shard.ts";
+import { handleSlope } from "./slope.ts";
 
 export function handle(work: Work, context: TaskContext): Promise<TaskResult> {
   switch (work.kind) {
@@ -17,6 +18,8 @@ export function handle(work: Work, context: TaskContext): Promise<TaskResult> {
       return handleAggregate(work, context);
     case "optimum":
       return handleOptimum(work, context);
+    case "slope":
+      return handleSlope(work, context);
     case "finish":
       return handleFinish(context);
   }

@@ -6,6 +6,7 @@ import { batchGroups, optimise } from "./optimise.ts";
 import { prepare } from "./prepare.ts";
 import { replay } from "./replay.ts";
 import { simulate } from "./simulate.ts";
+import { fitSlopes } from "./slopes.ts";
 import { summarise } from "./summarise.ts";
 import { survey, timeTheory } from "./survey.ts";
 
@@ -30,6 +31,7 @@ const operations = {
   summarise: onSweep(summarise),
   batchGroups: onSweep(batchGroups),
   optimise: onSweep(optimise),
+  fitSlopes,
   describeFailure: onSweep(({ design }, { cell, message }: { cell: number; message: string }) =>
     failureOf(design, cell, null, message),
   ),

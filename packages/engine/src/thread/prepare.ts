@@ -60,8 +60,9 @@ function describe(data: Record<string, Json>, { limits, version }: PrepareInput,
   };
   const columns = { identity, results, optimum: [...results, ...OPTIMUM_COLUMNS] };
   checkChart(data.chart, columns, design.optimize !== null);
-  const groups = design.optimize ? new Groups(design, design.optimize).count : 0;
-  const size = { cellCount, rowsPerCell, replications, groups, cpuSeconds: plan.cpuSeconds };
+  const contests = design.optimize && new Groups(design, design.optimize);
+  const [groups, scaling] = [contests?.count ?? 0, contests?.scaling() ?? null];
+  const size = { cellCount, rowsPerCell, replications, groups, scaling, cpuSeconds: plan.cpuSeconds };
   const sweep = {
     name: design.name,
     study: manifest.name,

@@ -27,6 +27,7 @@ export const OPTIMUM_COLUMNS: readonly Column[] = [
   ...of("text", "edge"),
   ...of("number", "theoryOptimum", "theoryOptimumMse"),
   ...of("text", "theoryEdge"),
+  ...of("number", "slope", "slopeLow", "slopeHigh", "theorySlope"),
 ];
 
 /** What a row of the replications table adds to the columns that say what it is. */

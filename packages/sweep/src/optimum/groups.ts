@@ -1,10 +1,20 @@
-import type { Design } from "../design/types.ts";
+import { isNumeric } from "../design/axes.ts";
+import type { Axis, Design } from "../design/types.ts";
+import { FEWEST_FOR_SLOPE } from "./slope.ts";
 
 type Optimize = NonNullable<Design["optimize"]>;
 
 interface Dimension {
   readonly size: number;
   /** How far the cell index moves for one step along it. */
+  readonly stride: number;
+  readonly axes: readonly Axis[];
+}
+
+/** The axis against which the optimum's slope is taken. Groups that differ only on it lie `stride` apart. */
+export interface Scaling {
+  readonly axis: string;
+  readonly size: number;
   readonly stride: number;
 }
 
@@ -58,12 +68,13 @@ export class Groups {
     let stride = design.cellCount;
     this.overIsFree = false;
     for (const positions of design.dimensions) {
-      const names = positions.map((position) => design.axes[position].name);
-      const size = design.axes[positions[0]].values.length;
+      const axes = positions.map((position) => design.axes[position]);
+      const names = axes.map(({ name }) => name);
+      const size = axes[0].values.length;
       stride /= size;
       const isOver = names.includes(optimize.axis);
       const isTuned = names.some((name) => optimize.tune.includes(name));
-      (isOver ? this.#over : isTuned ? this.#tuned : this.#kept).push({ size, stride });
+      (isOver ? this.#over : isTuned ? this.#tuned : this.#kept).push({ size, stride, axes });
       if (isOver) this.overIsFree = names.length === 1;
     }
     this.#design = design;
@@ -72,6 +83,19 @@ export class Groups {
     this.count = sizeOf(this.#kept) * this.#sets.length * design.targetNames.length;
     const variants = this.#sets.reduce((most, set) => Math.max(most, set.length), 0);
     this.largest = sizeOf(this.#over) * sizeOf(this.#tuned) * variants;
+  }
+
+  /** The one numeric axis left with enough values, if it moves by itself and its magnitude has a logarithm throughout. */
+  scaling(): Scaling | null {
+    const left = this.#kept.filter(
+      ({ size, axes }) => size >= FEWEST_FOR_SLOPE && axes.some(({ labels }) => isNumeric(labels)),
+    );
+    if (left.length !== 1 || left[0].axes.length > 1) return null;
+    const [{ size, axes }] = left;
+    const { name, labels } = axes[0];
+    if (!labels.every((x) => Number(x) > 0) && !labels.every((x) => Number(x) < 0)) return null;
+    const later = this.#kept.slice(this.#kept.indexOf(left[0]) + 1);
+    return { axis: name, size, stride: sizeOf(later) * this.#sets.length * this.#design.targetNames.length };
   }
 
   /** How many rows the groups before this one hold between them. */

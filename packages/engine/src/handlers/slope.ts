@@ -1,0 +1,20 @@
+import type { TaskResult } from "@hstar/store";
+import { type SlopeWork, TASK_ROWS, taskOf } from "../work.ts";
+import type { TaskContext } from "./context.ts";
+
+export async function handleSlope({ from }: SlopeWork, { sweep, store, compute }: TaskContext): Promise<TaskResult> {
+  const { groups, scaling, layout } = sweep.description;
+  if (!scaling || !layout.optimize) return {};
+  const { axis, size, stride } = scaling;
+  const to = Math.min(groups / size, from + Math.ceil(TASK_ROWS / size));
+
+  const ordinals: number[] = [];
+  for (let line = from; line < to; line++) {
+    const first = (line - (line % stride)) * size + (line % stride);
+    for (let step = 0; step < size; step++) ordinals.push(first + step * stride);
+  }
+  const names = [axis, layout.optimize.over, "bracketLow", "bracketHigh", "ties", "theoryOptimum"];
+  const picked = await store.rows.pick(sweep.number, ordinals, names, "optimum");
+  const slopes = await compute("fitSlopes", { size, ordinals, picked });
+  return { slopes, next: to < groups / size ? [taskOf({ kind: "slope", from: to })] : [] };
+}
