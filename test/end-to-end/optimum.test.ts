@@ -58,3 +58,27 @@ test("adding an estimator or a step size changes no other row", async () => {
   expect(after.filter((row) => row.alpha === 5).map((row) => row.diverged)).toEqual([100, 100]);
   expect((await runSweep(server.client, file("monte-carlo", online))).progress.computed).toBe(0);
 });
+
+test("each setting of the other axes has its own slope of h* against the budget", async () => {
+  const { id } = await runSweep(server.client, {
+    study: "lq",
+    replications: 100,
+    parameters: { a: -8, T: 8 },
+    grid: { B: [4096, 256, 1024], gamma: [0.9, 0.99], N: { powersOf: 2, from: 1, to: 8 } },
+    estimators: ["lstd", "monte-carlo"],
+  });
+  const rows = await rowsOf(server.client, id, "optimum");
+  expect(rows).toHaveLength(12);
+  for (const row of rows) {
+    const at = (B) =>
+      rows.find((other) => other.B === B && other.gamma === row.gamma && other.estimator === row.estimator);
+    // With three evenly spaced points, least squares gives the chord.
+    const chord = (name) => Math.log(at(4096)[name] / at(256)[name]) / Math.log(16);
+    expect(row.slope).toBeCloseTo(chord("h"), 12);
+    expect(row.theorySlope).toBeCloseTo(chord("theoryOptimum"), 12);
+    expect(row.slopeLow).toBeLessThan(row.slope);
+    expect(row.slopeHigh).toBeGreaterThan(row.slope);
+  }
+  expect(new Set(rows.map((row) => row.theorySlope)).size).toBe(4);
+  expect((await hstar(["optimum", id], { env: server.env })).stdout).toMatch(/slope range/);
+});

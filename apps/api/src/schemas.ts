@@ -78,6 +78,7 @@ const layout = schemaOf<Layout>("Layout")(
     baseline: text.nullable(),
     simulated: z.boolean(),
     optimize: z.object({ over: text, axis: text, tune: texts, by: measure }).nullable(),
+    slopeAxis: text.nullable().describe("The axis against which the optimum table's slopes are taken."),
   }),
 );
 

@@ -82,6 +82,8 @@ export interface Layout {
     readonly tune: readonly string[];
     readonly by: Measure;
   } | null;
+  /** The axis against which the optimum table's slopes are taken. */
+  readonly slopeAxis: string | null;
 }
 
 /** A sweep as listed: everything but its file and its failures. */

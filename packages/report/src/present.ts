@@ -52,14 +52,16 @@ export function present(subject: Subject, columns: readonly Column[], rows: read
     ? presentSettings(table, subject.layout, settings, rows)
     : settingsAcross(settings, rows);
   const layout = subject.layout ?? { simulated: rows.some((row) => row.replications), baseline: null, optimize: null };
+  const repeated = keys.map((key): ShownColumn => ({ ...key, role: "key" }));
+  const slopes = slopeColumns(subject.layout?.slopeAxis ?? null, rows);
   const all =
     table === "replications"
       ? [...keys, ...derived, ...estimateColumns(rows)]
       : table === "optimum"
         ? // Here a derived column describes the winner, so it must not read as a setting.
-          [...keys, ...optimumColumns(layout, rows), ...slopeColumns(rows), ...troubleColumns(rows), ...derived]
+          [...repeated, ...optimumColumns(layout, rows), ...slopes, ...troubleColumns(rows), ...derived]
         : [
-            ...keys.map((key): ShownColumn => ({ ...key, role: "key" })),
+            ...repeated,
             ...derived,
             ...measureColumns(layout, rows),
             ...detailColumns(layout, names.slice(settings.length), rows),
@@ -223,12 +225,14 @@ function otherMeasure(name: string, rows: readonly Row[]): ShownColumn[] {
   return name === "wrongSign" ? [shown(measureTitle(name), Rank.extra + 3, measureEntries(rows, name))] : [];
 }
 
-function slopeColumns(rows: readonly Row[]): ShownColumn[] {
+function slopeColumns(axis: string | null, rows: readonly Row[]): ShownColumn[] {
+  if (axis === null) return [];
   const twoDecimals = (name: string): Entry[] => decimalEntries(rows, name);
+  const range = rangeEntries(twoDecimals("slopeLow"), twoDecimals("slopeHigh"));
   return [
-    wanted("slope", Rank.extra + 3, twoDecimals("slope")),
-    wanted("slope range", Rank.extra + 1, rangeEntries(twoDecimals("slopeLow"), twoDecimals("slopeHigh"))),
-    wanted("theory slope", Rank.extra + 2, twoDecimals("theorySlope")),
+    { ...wanted(`slope in ${axis}`, Rank.main, twoDecimals("slope")), beside: "slope range" },
+    wanted("slope range", Rank.main + 1, range),
+    { ...wanted("theory slope", Rank.main, twoDecimals("theorySlope")), beside: "slope range" },
   ];
 }
 

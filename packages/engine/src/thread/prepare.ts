@@ -30,7 +30,7 @@ export interface Prepared {
   readonly plan: Plan;
 }
 
-function layoutOf(design: Design): Layout {
+function layoutOf(design: Design, slopeAxis: string | null): Layout {
   return {
     axes: design.axes.map(({ name }) => name),
     estimators: [...new Set(design.variants.map(({ estimator }) => estimator))],
@@ -39,6 +39,7 @@ function layoutOf(design: Design): Layout {
     baseline: design.baseline === null ? null : design.variants[design.baseline].estimator,
     simulated: design.replications > 0,
     optimize: design.optimize,
+    slopeAxis,
   };
 }
 
@@ -48,7 +49,9 @@ function describe(data: Record<string, Json>, { limits, version }: PrepareInput,
   const { manifest, cellCount, rowsPerCell, baseline, replications } = design;
   const plan = planSweep(design, studies[manifests.indexOf(manifest)], limits);
 
-  const layout = layoutOf(design);
+  const contests = design.optimize && new Groups(design, design.optimize);
+  const [groups, scaling] = [contests?.count ?? 0, contests?.scaling() ?? null];
+  const layout = layoutOf(design, scaling?.axis ?? null);
   const identity = identityColumns(design);
   const results = [...identity, ...measureColumns(design)];
   const versions = {
@@ -60,8 +63,6 @@ function describe(data: Record<string, Json>, { limits, version }: PrepareInput,
   };
   const columns = { identity, results, optimum: [...results, ...OPTIMUM_COLUMNS] };
   checkChart(data.chart, columns, design.optimize !== null);
-  const contests = design.optimize && new Groups(design, design.optimize);
-  const [groups, scaling] = [contests?.count ?? 0, contests?.scaling() ?? null];
   const size = { cellCount, rowsPerCell, replications, groups, scaling, cpuSeconds: plan.cpuSeconds };
   const sweep = {
     name: design.name,
