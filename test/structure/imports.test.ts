@@ -5,13 +5,25 @@ import { readSource, workspaces } from "./workspaces.ts";
 
 const APPS = ["cli", "api", "worker", "web"];
 /** Imports point down this list. */
-const ORDER = [...APPS, "engine", "store", "queue", "report", "client", "sweep", "studies", "study", "numerics"];
+const ORDER = [
+  ...APPS,
+  "engine",
+  "store",
+  "queue",
+  "report",
+  "client",
+  "data",
+  "sweep",
+  "studies",
+  "study",
+  "numerics",
+];
 const SOLE_IMPORTERS = [
   { packages: /^(prisma|@prisma\/.*|pg|pg-.*|@electric-sql\/.*)$/, owner: "store" },
   { packages: /^(bullmq|ioredis)$/, owner: "queue" },
   { packages: /^@hstar\/(studies|api|worker|web)$/, owner: "cli" },
 ];
-const PURE = ["sweep", "studies", "study", "numerics"];
+const PURE = ["data", "sweep", "studies", "study", "numerics"];
 /** Hashing and byte encodings touch nothing outside the process. */
 const PURE_BUILTINS = ["node:crypto", "node:buffer"];
 

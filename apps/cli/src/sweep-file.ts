@@ -1,9 +1,10 @@
 import { createReadStream } from "node:fs";
 import type { HstarClient, SubmitOptions, Sweep } from "@hstar/client";
-import { HstarError, messageOf } from "@hstar/study";
+import { HstarError } from "@hstar/study";
 import { limitsFromEnv, overLimit } from "@hstar/sweep/limits";
-import { isBadInput, systemCodeOf } from "./errors.ts";
+import { isBadInput } from "./errors.ts";
 import { readExample } from "./examples.ts";
+import { inputName, unreadableFile } from "./input-file.ts";
 
 export interface SweepFile {
   readonly name: string;
@@ -11,17 +12,11 @@ export interface SweepFile {
 }
 
 const EXAMPLE = "example:";
-const READ_FAILURES = new Map<string | undefined, string>([
-  ["ENOENT", "There is no such file."],
-  ["EISDIR", "This is a folder, not a file."],
-  ["EACCES", "You do not have permission to read it."],
-  ["ERR_ENCODING_INVALID_ENCODED_DATA", "It is not UTF-8 text."],
-]);
 
 /** Reads a path, `example:NAME`, or `-` for standard input. */
 export async function readSweepFile(file: string): Promise<SweepFile> {
   if (file.startsWith(EXAMPLE)) return { name: file, text: await readExample(file.slice(EXAMPLE.length)) };
-  const name = file === "-" ? "standard input" : file;
+  const name = inputName(file);
   const limits = limitsFromEnv(process.env);
   // The API tells YAML from JSON, and applies the smaller limit where it is due.
   const largest = limits.yamlBytes > limits.jsonBytes ? "yamlBytes" : "jsonBytes";
@@ -29,9 +24,8 @@ export async function readSweepFile(file: string): Promise<SweepFile> {
     const bytes = await readAtMost(file === "-" ? process.stdin : createReadStream(file), limits[largest]);
     if (bytes) return { name, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
   } catch (cause) {
-    const message = `${name}: ${READ_FAILURES.get(systemCodeOf(cause)) ?? messageOf(cause)}`;
     const remedy = "Give a YAML or JSON file saved as UTF-8, or example:NAME; `hstar examples` lists those.";
-    throw new HstarError({ code: "unreadable_file", message, remedy }, { cause });
+    throw unreadableFile(file, cause, remedy);
   }
   throw overLimit(largest, limits, {
     found: `${name}: This file has too many bytes`,

@@ -1,0 +1,54 @@
+import { BadValue } from "./refusal.ts";
+
+const NUMBER = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;
+/** 1,234 and 1.234 are each a whole number in some countries; 0,234 and 1,23 are not. */
+const EITHER_WAY = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
+const GROUPED = /^[+-]?\d{1,3}([.,'’_\s]\d{2,3}){1,9}([.,]\d+)?$/;
+const MISSING = /^(na|n\/a|#n\/a|nan|null|none|[-–—.?])$/i;
+
+type Mark = "." | ",";
+
+export const FILL_IN = "Fill it in, or remove its whole trajectory.";
+
+/**
+ * Reads one column's numbers, taking a point or a comma as the decimal mark. Whether that was right for 1,234 can be
+ * told only from the other values, so the first such one is kept until the end of the file.
+ */
+export class NumberReader {
+  /** The marks that some value shows to be decimal. */
+  readonly proven = new Set<Mark>();
+  private readonly doubtful = new Map<Mark, { text: string; line: number }>();
+
+  read(field: string, line: number): number {
+    const text = field[0] === "−" ? `-${field.slice(1)}` : field;
+    if (!NUMBER.test(text)) throw notNumber(text);
+    const mark = text.includes(".") ? "." : text.includes(",") ? "," : undefined;
+    if (mark && !this.proven.has(mark)) {
+      if (!EITHER_WAY.test(text)) this.proven.add(mark);
+      else if (!this.doubtful.has(mark)) this.doubtful.set(mark, { text, line });
+    }
+    const value = Number(mark === "," ? text.replace(",", ".") : text);
+    if (Number.isFinite(value)) return value;
+    throw new BadValue(text, "is too large to compute with", "Rescale the column.");
+  }
+
+  /** The column's own values decide; failing those, the other columns'; failing those, a point unless `;` delimits. */
+  ambiguity(provenInFile: ReadonlySet<Mark>, delimiter: string): { fault: BadValue; line: number } | undefined {
+    const usual = new Set<Mark>(delimiter === ";" ? [] : ["."]);
+    const decimal = [this.proven, provenInFile].find((marks) => marks.size > 0) ?? usual;
+    for (const [mark, { text, line }] of this.doubtful) {
+      if (decimal.size === 1 && decimal.has(mark)) continue;
+      const name = mark === "," ? "comma" : "point";
+      const fault = `is ambiguous: its ${name} may be a decimal mark or a thousands separator`;
+      const remedy = `Save numbers without thousands separators. If it is a decimal mark, write ${text}0 here.`;
+      if (!this.proven.has(mark)) return { fault: new BadValue(text, fault, remedy), line };
+    }
+    return undefined;
+  }
+}
+
+function notNumber(text: string): BadValue {
+  if (MISSING.test(text)) return new BadValue(text, "marks a missing value, where a number is needed", FILL_IN);
+  if (GROUPED.test(text)) return new BadValue(text, "has thousands separators", "Save numbers without them.");
+  return new BadValue(text, "is not a number", "Write a plain number such as -1.5 or 2e-3, with no unit or symbol.");
+}

@@ -1,0 +1,21 @@
+/** A time is a number, or an ISO time stamp given as seconds since 1970. */
+export type ColumnKind = "text" | "number" | "time";
+
+export interface RecordsRequest {
+  /** How messages name the file. */
+  readonly file: string;
+  readonly columns: Readonly<Record<string, ColumnKind>>;
+  /** The file's names for those columns that it calls something else: `--map`. */
+  readonly names?: Readonly<Record<string, string>>;
+  /** Columns that the file may lack, unless `names` has them. They then read as "" or NaN. */
+  readonly optional?: readonly string[];
+}
+
+export interface Reading {
+  /** Sentences on how the file was understood. */
+  readonly notes: string[];
+  /** The optional columns that the file lacks. */
+  readonly absent: string[];
+  /** The time columns that held time stamps. */
+  readonly stamped: string[];
+}

@@ -1,0 +1,26 @@
+import { MOST_BYTES, tooManyBytes } from "./limits.ts";
+import { refusal, SAVE_AS_CSV } from "./refusal.ts";
+
+/** The text in pieces, without a byte-order mark and with every line ending as LF. */
+export async function* textOf(source: AsyncIterable<Uint8Array>, file: string): AsyncGenerator<string, void> {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  const decode = (bytes?: Uint8Array): string => {
+    try {
+      return decoder.decode(bytes, { stream: bytes !== undefined });
+    } catch {
+      throw refusal("unreadable_file", { file }, "It is not UTF-8 text.", SAVE_AS_CSV);
+    }
+  };
+  let size = 0;
+  let afterReturn = false;
+  for await (const bytes of source) {
+    size += bytes.length;
+    if (size > MOST_BYTES) throw tooManyBytes(file);
+    const text = decode(bytes);
+    if (!text) continue;
+    // A CRLF may straddle two pieces.
+    yield (afterReturn && text[0] === "\n" ? text.slice(1) : text).replace(/\r\n?/g, "\n");
+    afterReturn = text.endsWith("\r");
+  }
+  yield decode();
+}
