@@ -61,7 +61,7 @@ export function compile(definition: ProcessDefinition): Process {
 }
 
 /** Sorted with runs of digits as numbers, so that page2 comes before page10 in every locale. */
-function inReadingOrder(names: readonly string[]): string[] {
+export function inReadingOrder(names: readonly string[]): string[] {
   const byLength = (digits: string): string => `${String(digits.length).padStart(8, "0")}${digits}`;
   const keyed = names.map((name) => ({ name, key: name.replace(/\d+/g, byLength) }));
   return keyed.sort((a, b) => compareNames(a.key, b.key)).map(({ name }) => name);

@@ -18,6 +18,8 @@ export interface Solver {
   factor(weights: Float64Array, leak?: Float64Array, into?: Factored): Factored;
   /** The estimated cost of one factorisation and one solve. */
   readonly seconds: number;
+  /** The same without the arithmetic of elimination: at most the cost of each further solve. */
+  readonly solveSeconds: number;
   readonly bytes: number;
 }
 
@@ -41,6 +43,7 @@ function analyse(process: Process): Solver {
   return {
     factor: (weights, leak, into = new Factored(process, pattern)) => into.refactor(weights, leak),
     seconds,
+    solveSeconds: seconds - work * SECONDS.update,
     bytes,
   };
 }
