@@ -12,6 +12,8 @@ import { printable, wrap } from "./text.ts";
 export interface View extends Subject {
   /** The terminal's, in columns. The default is 80. */
   readonly width?: number;
+  /** For a table that is no sweep's: what a reader sees of these rows. */
+  readonly show?: (rows: readonly Row[]) => Presentation;
 }
 
 /** A longer table is shown in blocks, each with its own heading and widths, so that memory is bounded. */
@@ -39,14 +41,14 @@ export function formatTable(format: Format, table: Table, view: View): AsyncIter
 
 async function* formatForReading(
   table: Table,
-  subject: Subject,
+  subject: View,
   write: (presentation: Presentation) => string,
   ifEmpty: string,
 ): AsyncGenerator<string> {
   let separator = "";
   for await (const block of blocksOf(table)) {
-    for (const rows of subject.layout || subject.chosen ? [block] : byStudy(block)) {
-      yield separator + write(present(subject, table.columns, rows));
+    for (const rows of subject.layout || subject.chosen || subject.show ? [block] : byStudy(block)) {
+      yield separator + write(subject.show?.(rows) ?? present(subject, table.columns, rows));
       separator = "\n";
     }
   }
