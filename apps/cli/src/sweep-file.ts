@@ -46,7 +46,7 @@ async function readAtMost(stream: AsyncIterable<Buffer>, limit: number): Promise
 }
 
 /** For a `catch`: puts the file's name on a refusal. */
-export function namingFile(file: SweepFile): (error: unknown) => never {
+export function namingFile(file: Pick<SweepFile, "name">): (error: unknown) => never {
   return (error) => {
     if (!isBadInput(error)) throw error;
     const { line } = error.problem;

@@ -1,0 +1,9 @@
+import { HstarError } from "@hstar/study";
+
+export function unusablePilot(code: string, message: string, remedy: string): HstarError {
+  return new HstarError({ code, message, remedy });
+}
+
+export function figure(value: number, digits = 3): string {
+  return String(Number(value.toPrecision(digits)));
+}
