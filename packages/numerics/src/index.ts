@@ -3,6 +3,7 @@ export { canonicalJson } from "./canonical-json.ts";
 export { CountFlow } from "./counts.ts";
 export { MOST_NARROW, sweepOrder } from "./counts-tables.ts";
 export { exp, expm1, log, log1p, pow } from "./elementary.ts";
+export { type Minimum, minimizeOnLogScale } from "./minimize.ts";
 export { normalCdf, normalQuantile } from "./normal.ts";
 export { type PathsRequest, type PathTotals, pathsSampler } from "./paths.ts";
 export { pathsBytes, WALKERS } from "./paths-tables.ts";

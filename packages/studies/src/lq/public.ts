@@ -1,6 +1,7 @@
 // The scalar part of `hstar/theory`. Inputs are spelled, and checked, as in a sweep file.
+
+import { minimizeOnLogScale } from "@hstar/numerics";
 import { type Edge, HstarError, type Values } from "@hstar/study";
-import { minimizeOnLogScale } from "../minimize.ts";
 import { ITERATION, type IterationOptions, SAMPLING } from "../td/fields.ts";
 import { checked, required } from "../td/inputs.ts";
 import { NOTES, type Status, statesOf, statusOf } from "../td/layout.ts";

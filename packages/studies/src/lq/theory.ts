@@ -1,5 +1,5 @@
+import { minimizeOnLogScale } from "@hstar/numerics";
 import type { Prediction, Scalar, TheoryOptimum, Variant } from "@hstar/study";
-import { minimizeOnLogScale } from "../minimize.ts";
 import type { Estimator, PredictedError } from "./estimators/estimator.ts";
 import { ESTIMATORS } from "./estimators/index.ts";
 import { type Design, designOf, hasSafeScales, type Parameters, systemOf } from "./model.ts";

@@ -1,5 +1,4 @@
-import { exp, log } from "@hstar/numerics";
-import type { Edge } from "@hstar/study";
+import { exp, log } from "./elementary.ts";
 
 const POINTS_PER_E_FOLD = 8;
 const LEAST_POINTS = 32;
@@ -12,7 +11,7 @@ const GOLDEN_SECTION = (3 - Math.sqrt(5)) / 2;
 export interface Minimum {
   readonly x: number;
   readonly value: number;
-  readonly edge: Edge;
+  readonly edge: "lower" | "upper" | null;
 }
 
 /**
