@@ -18,12 +18,6 @@ export function seconds(text: string): number {
   throw new InvalidArgumentError("Give a number of seconds above 0.");
 }
 
-export function positive(text: string): number {
-  const value = Number(text);
-  if (DECIMAL.test(text) && value > 0 && Number.isFinite(value)) return value;
-  throw new InvalidArgumentError("Give a number above 0, such as 0.5.");
-}
-
 /** Both bounds are left out. */
 export function numberBetween(low: number, high = Infinity): (text: string) => number {
   return (text) => {

@@ -4,7 +4,7 @@ import { MOST_BYTES, type Reading, type RecordsRequest, readRecords, tooManyByte
 import { HstarError } from "@hstar/study";
 import { inputName, unreadableFile } from "./input-file.ts";
 
-export interface CsvRequest extends Pick<RecordsRequest, "columns" | "optional"> {
+export interface CsvRequest extends Pick<RecordsRequest, "columns" | "optional" | "nullable"> {
   /** The arguments of `--map`. */
   readonly map?: readonly string[];
 }

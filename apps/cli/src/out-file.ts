@@ -4,7 +4,7 @@ import { HstarError, messageOf } from "@hstar/study";
 /** Writes beside the file and renames, so that under its name there is all of it or what was there before. */
 export async function writeWhole(
   path: string,
-  pieces: AsyncIterable<string | Uint8Array>,
+  pieces: AsyncIterable<string | Uint8Array> | Iterable<string>,
   signal: AbortSignal,
 ): Promise<void> {
   const existing = await stat(path).catch(() => null);
@@ -14,7 +14,7 @@ export async function writeWhole(
   const partial = isDirect ? path : `${target}.${process.pid}.partial`;
   const file = await open(partial, "w", existing?.mode).catch((cause) => {
     const message = `Cannot write ${path}: ${messageOf(cause).split(",")[0]}.`;
-    const remedy = "Give --out a file in a folder that exists and that you may write to.";
+    const remedy = "Name a file in a folder that exists and that you may write to.";
     throw new HstarError({ code: "unwritable_file", message, remedy }, { cause });
   });
   try {

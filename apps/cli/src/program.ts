@@ -2,7 +2,7 @@ import { TABLE_NAMES } from "@hstar/client";
 import { FORMATS } from "@hstar/report/formats";
 import { Command, Option } from "commander";
 import { version } from "../../../package.json";
-import { httpAddress, repeated, seconds, wholeNumber } from "./arguments.ts";
+import { httpAddress, numberBetween, repeated, seconds, wholeNumber } from "./arguments.ts";
 import { refuseBinaryOnTerminal } from "./binary-output.ts";
 import type { ExitCode } from "./exit-code.ts";
 
@@ -174,6 +174,34 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .addOption(study())
     .action(async (ref, _, command) => {
       finish(await (await import("./commands/replay.ts")).replay(ref, command.optsWithGlobals()));
+    });
+
+  program
+    .command("analyze")
+    .description("estimate values from logged trajectories by TD and Monte Carlo, and check the Markov assumption")
+    .argument("<file>", "CSV with the columns trajectory, step, state and reward, or - for standard input")
+    .option("--map <column=name>", "what the file calls a column, as in state=page; repeatable", repeated)
+    .option("--compare <a,b>", "also estimate the advantage of state a over state b; repeatable", repeated)
+    .option("--gap <size>", "count the trajectories needed to get the sign of such a difference", numberBetween(0))
+    .option("--relabel <old=new>", "rename a state, merging those with one name; repeatable", repeated)
+    .option("--remember-start", "tag each state with the first state of its trajectory")
+    .option("--save-process <file>", "write the fitted process as a sweep file")
+    .addOption(format(FORMATS))
+    .action(async (file, options) => {
+      await (await import("./commands/analyze/command.ts")).analyze(file, options);
+    });
+
+  program
+    .command("choose-h")
+    .description("choose the interval to sample a signal at, from a pilot recording")
+    .argument("<file>", "a CSV file with the columns trajectory, time and x, or - for standard input")
+    .requiredOption("--gamma <G>", "the discount per unit of time", numberBetween(0, 1))
+    .requiredOption("--T <T>", "the duration of each trajectory to be collected", numberBetween(0))
+    .requiredOption("--B <B>", "the budget: how many states will be collected in all", wholeNumber(4))
+    .option("--map <column=name>", "what the file calls a column, as in x=voltage; repeatable", repeated)
+    .addOption(format(FORMATS))
+    .action(async (file, _, command) => {
+      await (await import("./commands/choose-h.ts")).chooseH(file, command.optsWithGlobals());
     });
 
   program

@@ -15,6 +15,7 @@ interface Column {
   readonly index: number;
   /** None for text. */
   readonly reader: NumberReader | undefined;
+  readonly isNullable: boolean;
 }
 
 /**
@@ -64,6 +65,7 @@ class RecordReader {
       name,
       index: indexes[i],
       reader: kind === "text" ? undefined : kind === "time" ? new TimeReader() : new NumberReader(),
+      isNullable: request.nullable?.includes(name) === true,
     }));
   }
 
@@ -94,9 +96,10 @@ class RecordReader {
     };
   }
 
-  private valueOf({ index, reader }: Column, fields: readonly string[], line: number): Value {
+  private valueOf({ index, reader, isNullable }: Column, fields: readonly string[], line: number): Value {
     if (index < 0) return reader ? Number.NaN : "";
     const text = unpadded(fields[index] ?? "");
+    if (isNullable && /^(nan?|null)?$/i.test(text)) return Number.NaN;
     if (!text) throw refusal("invalid_value", this.at(line, index), "The value is missing.", FILL_IN);
     if (!reader) return text;
     try {

@@ -9,6 +9,8 @@ export interface RecordsRequest {
   readonly names?: Readonly<Record<string, string>>;
   /** Columns that the file may lack, unless `names` has them. They then read as "" or NaN. */
   readonly optional?: readonly string[];
+  /** Number columns in which a value may be empty or, as R and SQL write that, NA, NaN or NULL. It reads as NaN. */
+  readonly nullable?: readonly string[];
 }
 
 export interface Reading {

@@ -12,8 +12,8 @@ import { printable, wrap } from "./text.ts";
 export interface View extends Subject {
   /** The terminal's, in columns. The default is 80. */
   readonly width?: number;
-  /** For a table that is no sweep's: what a reader sees of these rows. */
-  readonly show?: (rows: readonly Row[]) => Presentation;
+  /** For a table that is no sweep's: what a reader sees of these rows, in one part or several. */
+  readonly show?: (rows: readonly Row[]) => readonly Presentation[];
 }
 
 /** A longer table is shown in blocks, each with its own heading and widths, so that memory is bounded. */
@@ -47,8 +47,13 @@ async function* formatForReading(
 ): AsyncGenerator<string> {
   let separator = "";
   for await (const block of blocksOf(table)) {
-    for (const rows of subject.layout || subject.chosen || subject.show ? [block] : byStudy(block)) {
-      yield separator + write(subject.show?.(rows) ?? present(subject, table.columns, rows));
+    const parts =
+      subject.show?.(block) ??
+      (subject.layout || subject.chosen ? [block] : byStudy(block)).map((rows) =>
+        present(subject, table.columns, rows),
+      );
+    for (const part of parts) {
+      yield separator + write(part);
       separator = "\n";
     }
   }
