@@ -42,7 +42,14 @@ const measure = z.enum(["mse", "medianAbsError"]);
 const next = text.nullable().describe("Pass it as `after` for the next page; null on the last.");
 
 const progress = schemaOf<Progress>("Progress")(
-  z.object({ total: count, computed: count, reused: count }).describe("Counts cells' replications. `total` may grow."),
+  z
+    .object({
+      total: count,
+      computed: count,
+      reused: count,
+      most: count.optional().describe("With adaptive replications, the limit of `total`."),
+    })
+    .describe("Counts cells' replications. `total` may grow."),
 );
 
 const provenance = schemaOf<Provenance>("Provenance")(

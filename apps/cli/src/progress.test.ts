@@ -15,3 +15,11 @@ test("the rate forgets what happened long ago", () => {
   pace.describe(at(90_000), 10);
   expect(pace.describe(at(91_000), 110)).toContain("10/s  15 min 0 s left");
 });
+
+test("a total that can still grow is not shown as the end", () => {
+  const growing = (computed) => ({ state: "running", progress: { total: 200, computed, reused: 0, most: 1600 } });
+  const pace = new Pace();
+  pace.describe(growing(0), 0);
+  expect(pace.describe(growing(100), 1)).toBe("50%  100 of 200 so far, at most 1,600  100/s  1.0 s or more left");
+  expect(pace.describe(growing(200), 2)).toBe("100%  200 of 200 so far, at most 1,600  deciding");
+});

@@ -1,7 +1,7 @@
 import { isFinished, type SweepSummary } from "@hstar/client";
 import { grouped } from "@hstar/report";
 import { SingleBar } from "cli-progress";
-import { duration, fractionDone, percentDone } from "./describe.ts";
+import { duration, fractionDone, growthText, percentDone } from "./describe.ts";
 import { note } from "./output.ts";
 
 const RATE_WINDOW_SECONDS = 30;
@@ -20,12 +20,13 @@ export class Pace {
     while (samples.length > 2 && seconds - samples[1].seconds > RATE_WINDOW_SECONDS) samples.shift();
     if (total === 0) return sweep.state;
 
-    const done = `${percentDone(sweep)}  ${grouped(computed + reused)} of ${grouped(total)}`;
+    const growth = growthText(sweep.progress);
+    const done = `${percentDone(sweep)}  ${grouped(computed + reused)} of ${grouped(total)}${growth && ` so far${growth}`}`;
     const left = total - computed - reused;
-    if (left <= 0) return `${done}  making the tables`;
+    if (left <= 0) return `${done}  ${growth ? "deciding" : "making the tables"}`;
     const rate = (computed - samples[0].computed) / (seconds - samples[0].seconds);
     if (!(rate > 0 && Number.isFinite(rate))) return done;
-    return `${done}  ${rate < 10 ? rate.toPrecision(2) : grouped(rate)}/s  ${duration(left / rate)} left`;
+    return `${done}  ${rate < 10 ? rate.toPrecision(2) : grouped(rate)}/s  ${duration(left / rate)}${growth && " or more"} left`;
   }
 }
 

@@ -40,6 +40,8 @@ export interface Progress {
   readonly total: number;
   readonly computed: number;
   readonly reused: number;
+  /** Only with adaptive replications: how far `total` may grow. */
+  readonly most?: number;
 }
 
 export interface Failure {
@@ -122,6 +124,12 @@ export interface Example {
 }
 
 /** What a sweep file would compute and cost. */
+/** What differs between the least and the most that an adaptive sweep can cost. */
+export type PlanCost = Pick<
+  SweepPlan,
+  "replications" | "reusable" | "estimates" | "cpuSeconds" | "seconds" | "storageBytes"
+>;
+
 export interface SweepPlan {
   readonly name: string | null;
   readonly study: string;
@@ -139,6 +147,8 @@ export interface SweepPlan {
   readonly threads: number;
   readonly seconds: number;
   readonly storageBytes: number;
+  /** With adaptive replications the figures above are those at `max`, and these at `min`. Else null. */
+  readonly least: PlanCost | null;
   /** False if the counts were scaled up from a sample of the grid. */
   readonly exact: boolean;
   readonly notes: readonly string[];

@@ -1,6 +1,6 @@
-import type { SweepPlan } from "@hstar/client";
+import type { PlanCost, SweepPlan } from "@hstar/client";
 import type { Range } from "@hstar/store";
-import { ESTIMATE_BYTES } from "@hstar/sweep";
+import { countsOf, ESTIMATE_BYTES } from "@hstar/sweep";
 import { findGaps } from "./gaps.ts";
 import type { Prepared } from "./thread/prepare.ts";
 import type { SurveyedCell } from "./thread/survey.ts";
@@ -51,37 +51,55 @@ export function lackingOf(cells: readonly SurveyedCell[], stored: readonly Range
 }
 
 export interface Findings {
-  readonly lacking: Lacking;
+  /** What is not stored of each cell's first `replications`. */
+  lacking(replications: number): Lacking;
   /** Whether `lacking` comes from every cell. */
   readonly exact: boolean;
   /** Null if it could not be timed. */
   readonly theorySeconds: number | null;
 }
 
-export function forecast({ sweep, plan }: Prepared, findings: Findings, threads: number): SweepPlan {
-  const { lacking, exact, theorySeconds } = findings;
-  const { cells, rows, unrunnable, replications, estimates } = plan;
+/** The cost if every cell is summarised at each of `counts`, and ends with the last. */
+function costOf({ sweep, plan }: Prepared, counts: readonly number[], findings: Findings, threads: number): PlanCost {
+  const count = counts[counts.length - 1];
+  const shareOf = (some: number): number => some / Math.max(1, sweep.description.replications);
+  const lacking = findings.lacking(count);
+  const replications = Math.round(plan.replications * shareOf(count));
+  const estimates = Math.round(plan.estimates * shareOf(count));
   const fresh = Math.round(estimates * lacking.estimates);
-  const simulating = CROWDING * plan.cpuSeconds * lacking.seconds;
-  const cpuSeconds = simulating + (theorySeconds ?? 0) + rows * COSTS.row + estimates * COSTS.summary;
-  const storing = rows * COSTS.rowWrites + fresh * COSTS.write + estimates * COSTS.read;
+  const summarised = plan.estimates * shareOf(counts.reduce((sum, each) => sum + each));
+  const rows = plan.rows * counts.length;
+
+  const simulating = CROWDING * plan.cpuSeconds * shareOf(count) * lacking.seconds;
+  const theory = (findings.theorySeconds ?? 0) * counts.length;
+  const cpuSeconds = simulating + theory + rows * COSTS.row + summarised * COSTS.summary;
+  const storing = rows * COSTS.rowWrites + fresh * COSTS.write + summarised * COSTS.read;
   // A task is never less than one replication, or the theory of one cell.
-  const busyThreads = Math.min(threads, Math.max(cells, replications));
-  const untimed = "The theory failed or took too long in a trial, so the estimated time leaves it out.";
+  const busyThreads = Math.min(threads, Math.max(plan.cells, replications));
   return {
-    name: sweep.name,
-    study: sweep.study,
-    cells,
-    rows,
-    unrunnable,
     replications,
     reusable: Math.round(replications * (1 - lacking.replications)),
     estimates,
     cpuSeconds,
-    threads,
     seconds: COSTS.start + Math.max(storing, (cpuSeconds + storing) / busyThreads),
-    storageBytes: plan.storageBytes - (estimates - fresh) * ESTIMATE_BYTES,
-    exact: plan.exact && exact,
-    notes: theorySeconds === null ? [...plan.notes, untimed] : plan.notes,
+    storageBytes: plan.storageBytes - (plan.estimates - fresh) * ESTIMATE_BYTES,
+  };
+}
+
+export function forecast(prepared: Prepared, findings: Findings, threads: number): SweepPlan {
+  const { sweep, plan } = prepared;
+  const { adaptive, replications } = sweep.description;
+  const untimed = "The theory failed or took too long in a trial, so the estimated time leaves it out.";
+  return {
+    name: sweep.name,
+    study: sweep.study,
+    cells: plan.cells,
+    rows: plan.rows,
+    unrunnable: plan.unrunnable,
+    ...costOf(prepared, countsOf(adaptive?.min ?? replications, replications), findings, threads),
+    threads,
+    least: adaptive && costOf(prepared, [adaptive.min], findings, threads),
+    exact: plan.exact && findings.exact,
+    notes: findings.theorySeconds === null ? [...plan.notes, untimed] : plan.notes,
   };
 }

@@ -4,7 +4,7 @@ import type { Store } from "@hstar/store";
 import { HstarError } from "@hstar/study";
 import type { Limits } from "@hstar/sweep";
 import { type Compute, Crash, call } from "./compute/compute.ts";
-import { forecast, lackingOf } from "./forecast.ts";
+import { forecast, type Lacking, lackingOf } from "./forecast.ts";
 import type { InputOf, OperationName, OutputOf } from "./thread/index.ts";
 import type { Prepared, PrepareInput } from "./thread/prepare.ts";
 
@@ -50,7 +50,7 @@ export class Planner {
       ({ output }) => output,
       () => null,
     );
-    const lacking = lackingOf(surveyed, stored, description.replications);
+    const lacking = (replications: number): Lacking => lackingOf(surveyed, stored, replications);
     const exact = surveyed.length === 0 || surveyed.length === cells;
     return forecast(prepared, { lacking, exact, theorySeconds }, threads);
   }

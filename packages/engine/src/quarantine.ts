@@ -18,8 +18,7 @@ function byCell(work: Work): { cell: number | null; work: Work }[] {
     return cells.map((cell) => ({ cell, work: { ...work, pieces: work.pieces.filter(([index]) => index === cell) } }));
   }
   if (work.kind !== "aggregate") return [{ cell: null, work }];
-  const cells = Array.from({ length: work.to - work.from }, (_, i) => work.from + i);
-  return cells.map((cell) => ({ cell, work: { ...work, from: cell, to: cell + 1 } }));
+  return work.cells.map((cell) => ({ cell, work: { ...work, cells: [cell] } }));
 }
 
 function merge(results: readonly TaskResult[]): TaskResult {

@@ -10,10 +10,10 @@ const replicationsOf = (pieces) =>
 test("every replication lands in exactly one shard, under its own cell's aggregation", () => {
   const cell = fc.tuple(fc.nat(50), fc.integer({ min: 1, max: 200 }), fc.constantFrom(0, 1e-6, 0.01, 0.3, 40));
   const property = fc.property(fc.array(cell), (drawn) => {
-    const cells = drawn.map((piece, index) => ({ index, estimates: 600, pieces: [[index, ...piece]] }));
-    const batches = batchesOf(cells, shape);
+    const cells = drawn.map((piece, index) => ({ index, pieces: [[index, ...piece]] }));
+    const batches = batchesOf(cells, 200, shape);
     const pieces = batches.flatMap(({ work, children }) =>
-      children.flatMap((shard) => shard.work.pieces).filter(([index]) => work.from <= index && index < work.to),
+      children.flatMap((shard) => shard.work.pieces).filter(([index]) => work.cells.includes(index)),
     );
     expect(replicationsOf(pieces)).toEqual(replicationsOf(cells.flatMap((each) => each.pieces)));
   });

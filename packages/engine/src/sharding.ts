@@ -40,19 +40,17 @@ export function shardsOf(pieces: readonly Piece[], shape: Shape, most: number = 
 
 export interface CellToDo {
   readonly index: number;
-  /** The estimates to summarise. */
-  readonly estimates: number;
   /** What is not stored yet. */
   readonly pieces: readonly Piece[];
 }
 
 /** Gathers neighbouring cells into batches: each an aggregation task that waits for the batch's shards. */
-export function batchesOf(cells: readonly CellToDo[], shape: Shape): Task[] {
+export function batchesOf(cells: readonly CellToDo[], replications: number, shape: Shape): Task[] {
   const batches: CellToDo[][] = [];
   let room = 0;
   for (const cell of cells) {
     const computing = cell.pieces.reduce((sum, piece) => sum + weightOf(piece, shape), 0);
-    const weight = Math.max(computing, cell.estimates / TASK_ESTIMATES);
+    const weight = Math.max(computing, (shape.rowsPerCell * replications) / TASK_ESTIMATES);
     if (batches.length === 0 || weight > room) {
       batches.push([]);
       room = 1;
@@ -63,6 +61,6 @@ export function batchesOf(cells: readonly CellToDo[], shape: Shape): Task[] {
   return batches.map((batch) => {
     const pieces = batch.flatMap((cell) => cell.pieces);
     const shards = shardsOf(pieces, shape, Math.ceil((4 * MOST_SHARDS) / (batches.length + 3)));
-    return taskOf({ kind: "aggregate", from: batch[0].index, to: batch[batch.length - 1].index + 1 }, shards);
+    return taskOf({ kind: "aggregate", cells: batch.map(({ index }) => index), replications }, shards);
   });
 }

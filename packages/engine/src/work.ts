@@ -14,9 +14,23 @@ export interface ShardWork {
   readonly pieces: readonly Piece[];
 }
 
-/** Computes the results rows of the cells from `from` up to but not including `to`. */
+/** Computes the results rows of cells, in rising order, from their first `replications`. */
 export interface AggregateWork {
   readonly kind: "aggregate";
+  readonly cells: readonly number[];
+  readonly replications: number;
+}
+
+/** Plans the shards that take cells, in rising order, from `replications` to their next count. */
+export interface ExtendWork {
+  readonly kind: "extend";
+  readonly cells: readonly number[];
+  readonly replications: number;
+}
+
+/** Under `until: resolved`, looks at a range of groups and extends the cells of their contenders. */
+export interface RoundWork {
+  readonly kind: "round";
   readonly from: number;
   readonly to: number;
 }
@@ -39,12 +53,14 @@ export interface FinishWork {
 }
 
 /** What a task is to do. This is stored, so a change to it is a change of format. */
-export type Work = GridWork | ShardWork | AggregateWork | OptimumWork | SlopeWork | FinishWork;
+export type Work = GridWork | ShardWork | AggregateWork | ExtendWork | RoundWork | OptimumWork | SlopeWork | FinishWork;
 export type Task = NewTask<Work>;
 
 /** Sizes of tasks. They bound memory and the time that a statement holds the database; no result depends on them. */
 export const TASK_ROWS = 1000;
 export const TASK_ESTIMATES = 1_000_000;
+/** A task passes on the groups that it left in at most this many ranges. */
+export const MOST_PARTS = 32;
 /** A task that runs longer than this stores what it has and passes on the rest. */
 export const TASK_SECONDS = 2.5;
 
@@ -54,7 +70,7 @@ function rankOf(work: Work): number {
     const [cell, first] = work.pieces[0];
     return cell + first / (first + 1e6);
   }
-  return work.kind === "aggregate" ? work.from - 0.5 : -1;
+  return "cells" in work ? work.cells[0] - 0.5 : -1;
 }
 
 /**
@@ -65,11 +81,11 @@ export function taskOf(work: Work, children: readonly Task[] = []): Task {
   return { work, rank: rankOf(work), urgent: work.kind === "grid" || children.length > 0, children };
 }
 
-/** A sweep starts as nested tasks: its end waits for any slopes, those for the optimum, and that for the grid and all it spawns. */
-export function firstTasks({ groups, scaling }: Description): Task[] {
+/** A sweep starts as nested tasks: its end waits for the optimum, that for any rounds, and those for the grid. */
+export function firstTasks({ groups, adaptive }: Description): Task[] {
   const grid = taskOf({ kind: "grid", from: 0 });
-  const optimum = taskOf({ kind: "optimum", from: 0, to: groups }, [grid]);
-  return [taskOf({ kind: "finish" }, [scaling ? taskOf({ kind: "slope", from: 0 }, [optimum]) : optimum])];
+  const results = adaptive?.until === "resolved" ? taskOf({ kind: "round", from: 0, to: groups }, [grid]) : grid;
+  return [taskOf({ kind: "finish" }, [taskOf({ kind: "optimum", from: 0, to: groups }, [results])])];
 }
 
 /** Cuts `from` to `to` into at most `parts` ranges of nearly equal length. */

@@ -1,5 +1,5 @@
 // Sweeps and plans in words, the same in the terminal and the dashboard.
-import type { Failure, Progress, Sweep, SweepPlan, SweepState, SweepSummary } from "@hstar/client";
+import type { Failure, PlanCost, Progress, Sweep, SweepPlan, SweepState, SweepSummary } from "@hstar/client";
 import { counted, grouped } from "./text.ts";
 
 const MOST_FAILURES = 10;
@@ -37,6 +37,11 @@ export function workDone({ computed, reused }: Progress): string {
   return `${counted(computed, "replication")} computed, ${grouped(reused)} reused`;
 }
 
+/** Such as ", at most 12,800" while the total of an adaptive sweep can still grow; else empty. */
+export function growthText({ total, most = total }: Progress): string {
+  return most > total ? `, at most ${grouped(most)}` : "";
+}
+
 export function closingLine({ state, progress, provenance }: SweepSummary): string {
   const { submittedAt, finishedAt } = provenance;
   const seconds = finishedAt === null ? null : Math.max(0, Date.parse(finishedAt) - Date.parse(submittedAt)) / 1000;
@@ -70,16 +75,19 @@ function size(bytes: number): string {
 export function planFacts(plan: SweepPlan): [name: string, text: string | null][] {
   const about = plan.exact ? "" : "about ";
   const unrunnable = plan.unrunnable.map(({ status, cells }) => `${about}${counted(cells, "cell")} (${status})`);
-  const work = `${grouped(plan.reusable)} reusable, ${grouped(plan.replications - plan.reusable)} to compute`;
-  const time = `${duration(plan.seconds)} on ${counted(plan.threads, "thread")}`;
+  const range = (text: (cost: PlanCost) => string): string =>
+    plan.least ? `${text(plan.least)} to ${text(plan)}` : text(plan);
+  const work = ({ replications, reusable }: PlanCost): string =>
+    `${about}${grouped(replications)}: ${grouped(reusable)} reusable, ${grouped(replications - reusable)} to compute`;
+  const time = `${range(({ seconds }) => duration(seconds))} on ${counted(plan.threads, "thread")}`;
   return [
     ["sweep", plan.name],
     ["study", plan.study],
     ["cells", `${grouped(plan.cells)}, with ${about}${counted(plan.rows, "results row")}`],
     ["unrunnable", unrunnable.join("; ") || "none"],
-    ["replications", `${about}${grouped(plan.replications)}: ${work}`],
-    ["time", `about ${time} (${duration(plan.cpuSeconds)} of CPU time)`],
-    ["storage", `about ${size(plan.storageBytes)}`],
+    ["replications", plan.least ? `at least ${work(plan.least)}; at most ${work(plan)}` : work(plan)],
+    ["time", `about ${time} (${range(({ cpuSeconds }) => duration(cpuSeconds))} of CPU time)`],
+    ["storage", `about ${range(({ storageBytes }) => size(storageBytes))}`],
     ...plan.notes.map((text): [string, string] => ["note", text]),
   ];
 }

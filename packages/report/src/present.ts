@@ -140,6 +140,7 @@ function optimumColumns(layout: Measuring, rows: readonly Row[]): ShownColumn[] 
       shown(`${over}*`, Rank.essential, winners),
       edge,
       shown("ties", Rank.main + 6, settingEntries(rows, "ties")),
+      shown("stopped", Rank.main + 6, settingEntries(rows, "stopped")),
       bracket,
       shown("pBest", Rank.extra + 7, decimalEntries(rows, "pBest")),
       theory,
@@ -203,7 +204,7 @@ function detailColumns(layout: Measuring, names: readonly string[], rows: readon
     ...withPrediction("bias", Rank.extra + 4, rows),
     ...names.filter((name) => name !== layout.optimize?.by).flatMap((name) => otherMeasure(name, rows)),
     truth,
-    shown("stopped", Rank.extra + 5, settingEntries(rows, "stopped")),
+    shown("stopped", Rank.main + 3, settingEntries(rows, "stopped")),
   ];
 }
 

@@ -3,7 +3,7 @@ import { insertChunks, type NewChunks } from "./chunks.ts";
 import type { Client, Database } from "./database.ts";
 import { storable } from "./encoding.ts";
 import { addSlopes, insertOptima, type NewOptima } from "./optima.ts";
-import { failRows, type RowUpdates, updateRows } from "./rows.ts";
+import { failRows, type RowUpdates, type Stops, stopRows, updateRows } from "./rows.ts";
 import { lockSweep } from "./sql.ts";
 import type { SweepDefinition } from "./sweeps.ts";
 import { insertTasks, type NewTask } from "./tasks.ts";
@@ -14,6 +14,7 @@ export interface TaskResult {
   readonly next?: readonly NewTask[];
   readonly chunks?: readonly NewChunks[];
   readonly rows?: readonly RowUpdates[];
+  readonly stopped?: readonly Stops[];
   readonly optima?: NewOptima;
   /** Added to rows of the optimum table. */
   readonly slopes?: RowUpdates;
@@ -72,7 +73,9 @@ export async function commitTask(
     if (!task) return false;
 
     for (const chunks of result.chunks ?? []) await insertChunks(client, sweep.number, chunks);
-    for (const rows of result.rows ?? []) await updateRows(client, sweep.number, rows);
+    for (const rows of result.rows ?? []) await updateRows(client, sweep, rows);
+    // Before the optima, which copy their winners.
+    for (const stops of result.stopped ?? []) await stopRows(client, sweep.number, stops);
     if (result.optima) await insertOptima(client, sweep.number, result.optima);
     if (result.slopes) await addSlopes(client, sweep.number, result.slopes);
     const failedCells = await recordFailures(client, sweep, result.failures ?? []);

@@ -1,6 +1,8 @@
 import type { Scalar } from "@hstar/study";
+import type { Stopped } from "@hstar/sweep";
 import { Prisma } from "../generated/prisma/client.ts";
 import type { Client, Database } from "./database.ts";
+import { encodeColumns } from "./encoding.ts";
 import { integers, lines, lockSeries, lockSweep } from "./sql.ts";
 import type { SweepDefinition } from "./sweeps.ts";
 
@@ -17,8 +19,35 @@ export interface NewRows extends RowUpdates {
 
 const TABLES = { results: Prisma.sql`result_row`, optimum: Prisma.sql`optimum_row` };
 
-export async function updateRows(client: Client, sweep: number, { ordinals, columns }: RowUpdates): Promise<void> {
+export type Stops = readonly (readonly [ordinal: number, why: Stopped])[];
+
+/** Sets existing rows, however scattered, to `value`. An upsert finds each by its key, whatever the statistics say. */
+async function rewrite(
+  client: Client,
+  sweep: number,
+  { ordinals, columns }: RowUpdates,
+  value: Prisma.Sql,
+): Promise<void> {
+  await client.$executeRaw`
+    INSERT INTO result_row (sweep, ordinal, columns)
+    SELECT ${sweep}, ordinal, columns::jsonb FROM unnest(${integers(ordinals)}, ${lines(columns)}) AS u(ordinal, columns)
+    ON CONFLICT (sweep, ordinal) DO UPDATE SET columns = ${value}`;
+}
+
+export function stopRows(client: Client, sweep: number, stops: Stops): Promise<void> {
+  const ordinals = stops.map(([ordinal]) => ordinal);
+  const columns = stops.map(([, stopped]) => encodeColumns({ stopped }));
+  return rewrite(client, sweep, { ordinals, columns }, Prisma.sql`result_row.columns || excluded.columns`);
+}
+
+export async function updateRows(
+  client: Client,
+  { number: sweep, description }: SweepDefinition,
+  rows: RowUpdates,
+): Promise<void> {
+  const { ordinals, columns } = rows;
   if (ordinals.length === 0) return;
+  if (description.adaptive) return rewrite(client, sweep, rows, Prisma.sql`excluded.columns`);
   // The bounds keep any plan to these rows. Without them it might scan the whole sweep, which grows meanwhile.
   await client.$executeRaw`
     UPDATE result_row r SET columns = u.columns::jsonb
@@ -27,17 +56,22 @@ export async function updateRows(client: Client, sweep: number, { ordinals, colu
       AND r.ordinal BETWEEN ${ordinals[0]} AND ${ordinals[ordinals.length - 1]}`;
 }
 
-/** Marks the unfinished rows of cells whose failures have just been recorded. */
+/**
+ * Marks the unfinished rows of cells whose failures have just been recorded.
+ * In an adaptive sweep those include rows with the measures of an earlier count, which they lose.
+ */
 export async function failRows(client: Client, sweep: SweepDefinition, cells: readonly number[]): Promise<void> {
-  const { rowsPerCell } = sweep.description;
+  const { rowsPerCell, adaptive, columns } = sweep.description;
+  const unfinished = ["pending", "failed", ...(adaptive ? ["ok"] : [])];
+  const measures = adaptive ? columns.results.slice(columns.identity.length).map(({ name }) => name) : [];
   await client.$executeRaw`
     INSERT INTO result_row (sweep, ordinal, columns)
-    SELECT r.sweep, r.ordinal, r.columns || jsonb_build_object('status', 'failed', 'note', f.message)
+    SELECT r.sweep, r.ordinal, (r.columns - ${measures}::text[]) || jsonb_build_object('status', 'failed', 'note', f.message)
     FROM failure f, LATERAL (
       SELECT * FROM result_row WHERE sweep = ${sweep.number}
         AND ordinal >= f.cell * ${rowsPerCell}::int AND ordinal < (f.cell + 1) * ${rowsPerCell}::int OFFSET 0) r
     WHERE f.sweep_id = ${sweep.id} AND f.cell = ANY (${integers(cells)})
-      AND r.columns->>'status' IN ('pending', 'failed')
+      AND r.columns->>'status' = ANY (${unfinished}::text[])
     ON CONFLICT (sweep, ordinal) DO UPDATE SET columns = excluded.columns`;
 }
 
@@ -67,6 +101,16 @@ export class Rows {
         ON CONFLICT DO NOTHING`;
       return created < distinct.length;
     });
+  }
+
+  /** How many rows stopped for each reason. */
+  async countStopped(sweep: number): Promise<Partial<Record<Stopped, number>>> {
+    const counts = await this.#db.query(
+      (client) => client.$queryRaw<{ why: Stopped; count: number }[]>`
+        SELECT columns->>'stopped' AS why, count(*)::int AS count FROM result_row
+        WHERE sweep = ${sweep} AND columns->>'stopped' IS NOT NULL GROUP BY 1`,
+    );
+    return Object.fromEntries(counts.map(({ why, count }) => [why, count]));
   }
 
   /** The named columns of the rows at these ordinals, as stored; null for a row that does not exist. */

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Failure, Layout, Provenance, SweepState, SweepSummary } from "@hstar/client";
 import { type Column, HstarError } from "@hstar/study";
-import type { Limits, Scaling } from "@hstar/sweep";
+import type { Adaptive, Limits, Scaling } from "@hstar/sweep";
 import type { Prisma } from "../generated/prisma/client.ts";
 import type { Database } from "./database.ts";
 import { storable } from "./encoding.ts";
@@ -16,7 +16,10 @@ export interface Description {
   readonly rowsPerCell: number;
   /** The baseline's position among the variants. */
   readonly baseline: number | null;
+  /** Of each cell; if `adaptive`, the most. */
   readonly replications: number;
+  /** `most` is the sum over the cells, were all to reach their limit. */
+  readonly adaptive: (Adaptive & { readonly most: number }) | null;
   /** The most rows that the optimum table can have. */
   readonly groups: number;
   /** Null if the optimum table has no slopes. */
@@ -54,7 +57,7 @@ export const VISIBLE = { state: { not: "deleting" } };
 const LISTED_FAILURES = 100;
 
 function summaryOf(row: Prisma.SweepGetPayload<{ omit: { spec: true } }>): StoredSummary {
-  const { versions }: Description = JSON.parse(row.description);
+  const { versions, adaptive }: Description = JSON.parse(row.description);
   const counted = Number(row.total);
   return {
     id: row.id,
@@ -65,6 +68,7 @@ function summaryOf(row: Prisma.SweepGetPayload<{ omit: { spec: true } }>): Store
       total: row.state.startsWith("completed") ? counted : Math.max(counted, Number(row.planned)),
       computed: Number(row.computed),
       reused: Number(row.reused),
+      ...(adaptive && { most: Math.max(counted, adaptive.most) }),
     },
     failedCells: row.failedCells,
     notes: [...row.notes, ...row.closingNotes],

@@ -6,3 +6,4 @@ export * from "./measures/index.ts";
 export { nearest } from "./nearest.ts";
 export * from "./optimum/index.ts";
 export { unknownName } from "./refusals.ts";
+export * from "./stopping/index.ts";

@@ -21,6 +21,15 @@ const text = z.string();
 const texts = z.array(text);
 const count = z.int().min(0);
 
+const cost = z.object({
+  replications: count.describe("Summed over the cells that can run."),
+  reusable: count.describe("The replications that are stored for every variant and target."),
+  estimates: count,
+  cpuSeconds: z.number(),
+  seconds: z.number().describe("The estimated time on `threads` threads."),
+  storageBytes: count,
+});
+
 const planSchema = schemaOf<SweepPlan>("Plan")(
   z.object({
     name: text.nullable(),
@@ -28,13 +37,9 @@ const planSchema = schemaOf<SweepPlan>("Plan")(
     cells: count,
     rows: count,
     unrunnable: z.array(z.object({ status: text, cells: count, note: text })),
-    replications: count.describe("Summed over the cells that can run."),
-    reusable: count.describe("The replications that are stored for every variant and target."),
-    estimates: count,
-    cpuSeconds: z.number(),
+    ...cost.shape,
     threads: count,
-    seconds: z.number().describe("The estimated time on `threads` threads."),
-    storageBytes: count,
+    least: cost.nullable().describe("With adaptive replications, the cost at `min`; the other figures are at `max`."),
     exact: z.boolean().describe("False if the counts were scaled up from a sample of the grid."),
     notes: texts,
   }),
@@ -72,11 +77,11 @@ const replicationSchema = schemaOf<StoredReplication>("StoredReplication")(
   }),
 );
 
-function checkReplication({ description: { replications } }: SweepDefinition, replication: number): void {
+function checkReplication(replication: number, replications: number, where: string): void {
   if (replication < replications) return;
   throw new HstarError({
     code: "no_replication",
-    message: `There is no replication ${replication}: this sweep has ${formatCount(replications)} in each cell.`,
+    message: `There is no replication ${replication}: this sweep has ${formatCount(replications)} in ${where}.`,
     remedy: replications > 0 ? `They are numbered from 0 to ${replications - 1}.` : "Run it with some replications.",
   });
 }
@@ -145,8 +150,12 @@ export function manageRoutes(deps: ApiDeps): Route[] {
       response: replicationSchema,
       async handle({ query: { where = [], replication }, request }) {
         const sweep = await store.sweeps.definition(await sweepIdOf(deps, request));
-        checkReplication(sweep, replication);
+        const { replications, adaptive } = sweep.description;
+        checkReplication(replication, replications, adaptive ? "a cell at most" : "each cell");
         const ordinals = await runnableOf(store, sweep, await findCell(store, sweep, [where].flat()));
+        // A failed or pending row has no count, and may be replayed anywhere.
+        const [counted] = await store.rows.pick(sweep.number, [ordinals[0]], ["replications"]);
+        checkReplication(replication, Number(counted?.[0] ?? replications), "that cell");
         const spans = { ordinals, firsts: ordinals.map(() => replication), counts: ordinals.map(() => 1) };
         const { values, outcomes } = await store.chunks.read(sweep.number, spans);
         const rows = ordinals.map((ordinal, i) => {

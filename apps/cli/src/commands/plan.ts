@@ -14,7 +14,8 @@ interface PlanCommandOptions extends HostOptions, PlanOptions {
 const OPENING_SECONDS = 1.5;
 
 function withOpening(plan: SweepPlan): SweepPlan {
-  return { ...plan, seconds: plan.seconds + OPENING_SECONDS };
+  const least = plan.least && { ...plan.least, seconds: plan.least.seconds + OPENING_SECONDS };
+  return { ...plan, seconds: plan.seconds + OPENING_SECONDS, least };
 }
 
 export async function plan(path: string, options: PlanCommandOptions): Promise<void> {

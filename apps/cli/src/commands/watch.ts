@@ -1,4 +1,4 @@
-import { isFinished, type SweepSummary } from "@hstar/client";
+import { isFinished, type Sweep, type SweepSummary } from "@hstar/client";
 import { type Api, type HostOptions, withApi } from "../api.ts";
 import { titleOf } from "../describe.ts";
 import type { ExitCode } from "../exit-code.ts";
@@ -10,15 +10,22 @@ export function watch(ref: string, options: HostOptions): Promise<ExitCode> {
   return withApi(options, "read", async (api) => {
     const sweep = await api.client.sweep(ref);
     note(`Sweep ${titleOf(sweep)}`);
-    if (isFinished(sweep)) return reportEnd(sweep);
+    if (isFinished(sweep)) return reportWithNotes(sweep);
     try {
       await showProgress(whileComputed(api, sweep.id));
     } catch (error) {
       if (api.signal.aborted) noteDetached(sweep);
       throw error;
     }
-    return reportEnd(await api.client.sweep(sweep.id));
+    return reportWithNotes(await api.client.sweep(sweep.id));
   });
+}
+
+/** No table follows to carry the notes, which say what is still unresolved. */
+function reportWithNotes(sweep: Sweep): ExitCode {
+  const code = reportEnd(sweep);
+  for (const text of sweep.notes) note(text);
+  return code;
 }
 
 /** Watching starts no computing, so an abandoned sweep would be watched for ever. */

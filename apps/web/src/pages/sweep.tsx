@@ -1,5 +1,5 @@
 import { isFinished, type Sweep, TABLE_NAMES } from "@hstar/client";
-import { closingLine, STATE_TITLES } from "@hstar/report/describe";
+import { closingLine, growthText, STATE_TITLES } from "@hstar/report/describe";
 import { grouped } from "@hstar/report/presentation";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
@@ -19,7 +19,7 @@ import { TABLE_TITLES, tablesOf } from "../sweep/tables.ts";
 
 function Standing({ sweep }: { sweep: Sweep }): VNode {
   const { computed, reused, total } = sweep.progress;
-  const soFar = `${grouped(computed + reused)} of ${grouped(total)} replications planned so far`;
+  const soFar = `${grouped(computed + reused)} of ${grouped(total)} replications planned so far${growthText(sweep.progress)}`;
   // The badge is the sentence's beginning.
   const closing = closingLine(sweep).slice(STATE_TITLES[sweep.state].length);
   return (

@@ -1,13 +1,13 @@
 import type { Failure } from "@hstar/client";
 import type { Description, RowUpdates, Spans, TaskResult } from "@hstar/store";
-import { type AggregateWork, evenRanges, TASK_ESTIMATES, taskOf } from "../work.ts";
+import { type AggregateWork, evenRanges, TASK_ESTIMATES, type Task, taskOf } from "../work.ts";
 import type { TaskContext } from "./context.ts";
 
-/** The whole series of a range of rows, and of their baselines. */
-function spansOf({ rowsPerCell, replications, baseline, layout }: Description, from: number, to: number): Spans {
+/** The first `replications` of the series of some rows, and of their baselines. */
+function spansOf({ rowsPerCell, baseline, layout }: Description, rows: readonly number[], replications: number): Spans {
   const targets = layout.targets.length;
   const wanted = new Set<number>();
-  for (let ordinal = from; ordinal < to && replications > 0; ordinal++) {
+  for (const ordinal of replications > 0 ? rows : []) {
     wanted.add(ordinal);
     if (baseline !== null) wanted.add(ordinal - (ordinal % rowsPerCell) + baseline * targets + (ordinal % targets));
   }
@@ -19,26 +19,35 @@ export async function handleAggregate(
   work: AggregateWork,
   { sweep, store, compute }: TaskContext,
 ): Promise<TaskResult> {
-  const { rowsPerCell, replications } = sweep.description;
-  const failedCells = await store.sweeps.failedCells(sweep.id, work.from, work.to);
+  const { cells, replications } = work;
+  const { rowsPerCell } = sweep.description;
+  const failedCells = await store.sweeps.failedCells(sweep.id, cells[0], cells[cells.length - 1] + 1);
+  const all = cells
+    .filter((cell) => !failedCells.has(cell))
+    .flatMap((cell) => Array.from({ length: rowsPerCell }, (_, row) => cell * rowsPerCell + row));
   // A cell with many long series is read a few rows at a time.
   const atOnce = Math.ceil(TASK_ESTIMATES / Math.max(1, replications));
   const rows: RowUpdates[] = [];
   const failures: Failure[] = [];
+  const imprecise = new Set<number>();
+  const next: Task[] = [];
 
-  for (let from = work.from * rowsPerCell; from < work.to * rowsPerCell; from += atOnce) {
-    const to = Math.min(from + atOnce, work.to * rowsPerCell);
-    const spans = spansOf(sweep.description, from, to);
+  for (let from = 0; from < all.length && next.length === 0; from += atOnce) {
+    const ordinals = all.slice(from, from + atOnce);
+    const spans = spansOf(sweep.description, ordinals, replications);
     const packed = await store.chunks.read(sweep.number, spans);
-    const summarised = await compute("summarise", { from, to, spans, packed, failedCells });
+    const summarised = await compute("summarise", { ordinals, spans, packed });
     rows.push(summarised.rows);
     failures.push(...summarised.failures);
-    if (summarised.next < to) {
-      // The theory is slow: share the remaining cells among the threads.
-      const reached = summarised.next / rowsPerCell;
-      const ranges = evenRanges(reached, work.to, (2 * (work.to - reached)) / (reached - work.from));
-      return { rows, failures, next: ranges.map((range) => taskOf({ kind: "aggregate", ...range })) };
+    for (const cell of summarised.imprecise) imprecise.add(cell);
+    if (summarised.next === null) continue;
+    // The theory is slow: share the remaining cells among the threads.
+    const reached = cells.indexOf(summarised.next);
+    for (const range of evenRanges(reached, cells.length, (2 * (cells.length - reached)) / reached)) {
+      next.push(taskOf({ ...work, cells: cells.slice(range.from, range.to) }));
     }
   }
-  return { rows, failures };
+  for (const { cell } of failures) imprecise.delete(cell as number);
+  if (imprecise.size > 0) next.push(taskOf({ kind: "extend", cells: [...imprecise], replications }));
+  return { rows, failures, next };
 }

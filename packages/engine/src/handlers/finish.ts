@@ -1,8 +1,10 @@
 import type { TaskResult } from "@hstar/store";
 import type { TaskContext } from "./context.ts";
+import { closingNote } from "./doubts.ts";
 
-export async function handleFinish({ sweep, store }: TaskContext): Promise<TaskResult> {
-  const { groups, layout } = sweep.description;
+export async function handleFinish(context: TaskContext): Promise<TaskResult> {
+  const { sweep, store } = context;
+  const { groups, layout, adaptive } = sweep.description;
   const notes: string[] = [];
   const lacking = groups > 0 ? groups - (await store.tables.countOptima(sweep)) : 0;
   if (lacking > 0) {
@@ -11,5 +13,6 @@ export async function handleFinish({ sweep, store }: TaskContext): Promise<TaskR
       `${lacking} of ${groups} settings have no row in the optimum table, as none of their cells gave a finite ${measure}.`,
     );
   }
+  if (adaptive) notes.push(await closingNote(adaptive, groups - lacking, context));
   return { completion: { notes } };
 }

@@ -2,9 +2,11 @@ import type { TaskResult } from "@hstar/store";
 import type { Work } from "../work.ts";
 import { handleAggregate } from "./aggregate.ts";
 import type { TaskContext } from "./context.ts";
+import { handleExtend } from "./extend.ts";
 import { handleFinish } from "./finish.ts";
 import { handleGrid } from "./grid.ts";
 import { handleOptimum } from "./optimum.ts";
+import { handleRound } from "./round.ts";
 import { handleShard } from "./shard.ts";
 import { handleSlope } from "./slope.ts";
 
@@ -16,6 +18,10 @@ export function handle(work: Work, context: TaskContext): Promise<TaskResult> {
       return handleShard(work, context);
     case "aggregate":
       return handleAggregate(work, context);
+    case "extend":
+      return handleExtend(work, context);
+    case "round":
+      return handleRound(work, context);
     case "optimum":
       return handleOptimum(work, context);
     case "slope":

@@ -22,8 +22,26 @@ export interface Block {
   readonly next: number;
 }
 
-export function secondsOf({ parts }: Cell): number {
-  return parts.reduce((sum, { status, seconds }) => sum + (status === "ok" ? seconds : 0), 0);
+function runnableOf({ index, parts, rows }: Cell): RunnableCell {
+  return {
+    index,
+    seconds: parts.reduce((sum, { status, seconds }) => sum + (status === "ok" ? seconds : 0), 0),
+    ordinals: rows.filter(({ status }) => status === "ok").map(({ ordinal }) => ordinal),
+  };
+}
+
+/** Cells that have run before and are to go on. `rest` are those that there was no time for. */
+export function reopen(
+  { design, study, limits }: OpenSweep,
+  input: { cells: readonly number[] },
+): { cells: RunnableCell[]; rest: number[] } {
+  const clock = new Clock();
+  const cells: RunnableCell[] = [];
+  for (const index of input.cells) {
+    cells.push(runnableOf(resolveCell(design, study, index, limits) as Cell));
+    if (clock.isOverdue) break;
+  }
+  return { cells, rest: input.cells.slice(cells.length) };
 }
 
 /** The rows of the next block of cells. Those that can run are `pending`; the others are final. */
@@ -46,8 +64,8 @@ export function expand({ design, study, limits }: OpenSweep, { from }: { from: n
         rows.keys.push(keys[position] ?? "");
         rows.columns.push(encodeColumns({ ...rowIdentity(design, cell, row), ...state }));
       }
-      const ordinals = cell.rows.filter(({ status }) => status === "ok").map(({ ordinal }) => ordinal);
-      if (ordinals.length > 0) cells.push({ index, seconds: secondsOf(cell), ordinals });
+      const runnable = runnableOf(cell);
+      if (runnable.ordinals.length > 0) cells.push(runnable);
     } catch (error) {
       failures.push(failureOf(design, index, null, error));
     }

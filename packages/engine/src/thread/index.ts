@@ -1,7 +1,8 @@
 import { isHstarError, type Manifest, messageOf, type Problem, type Study } from "@hstar/study";
 import { fingerprintOf } from "@hstar/sweep";
 import { failureOf, type OpenSweep, openSweep, type SweepSource } from "./designs.ts";
-import { expand } from "./expand.ts";
+import { expand, reopen } from "./expand.ts";
+import { batchRound, batchStandings, judge } from "./judge.ts";
 import { batchGroups, optimise } from "./optimise.ts";
 import { prepare } from "./prepare.ts";
 import { replay } from "./replay.ts";
@@ -27,8 +28,12 @@ const operations = {
   timeTheory: onSweep<object, number>(timeTheory),
   replay: onSweep(replay),
   expand: onSweep(expand),
+  reopen: onSweep(reopen),
   simulate: onSweep(simulate),
   summarise: onSweep(summarise),
+  batchRound: onSweep(batchRound),
+  batchStandings: onSweep(batchStandings),
+  judge: onSweep(judge),
   batchGroups: onSweep(batchGroups),
   optimise: onSweep(optimise),
   fitSlopes,

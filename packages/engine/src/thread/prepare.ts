@@ -46,7 +46,7 @@ function layoutOf(design: Design, slopeAxis: string | null): Layout {
 function describe(data: Record<string, Json>, { limits, version }: PrepareInput, studies: readonly Study[]): Prepared {
   const manifests = studies.map(({ manifest }) => manifest);
   const design = designSweep(data, manifests, limits);
-  const { manifest, cellCount, rowsPerCell, baseline, replications } = design;
+  const { manifest, cellCount, rowsPerCell, baseline, replications, adaptive } = design;
   const plan = planSweep(design, studies[manifests.indexOf(manifest)], limits);
 
   const contests = design.optimize && new Groups(design, design.optimize);
@@ -70,8 +70,16 @@ function describe(data: Record<string, Json>, { limits, version }: PrepareInput,
     spec: JSON.stringify(data),
     fingerprint: fingerprintOf(manifest),
     notes: plan.notes,
-    planned: plan.exact ? plan.replications : 0,
-    description: { layout, columns, ...size, baseline, limits, versions },
+    planned: plan.exact ? (adaptive ? (plan.replications / replications) * adaptive.min : plan.replications) : 0,
+    description: {
+      layout,
+      columns,
+      ...size,
+      adaptive: adaptive && { ...adaptive, most: plan.replications },
+      baseline,
+      limits,
+      versions,
+    },
   };
   return { sweep, plan };
 }

@@ -2,25 +2,25 @@ import type { Failure } from "@hstar/client";
 import type { Packed, RowUpdates, Spans } from "@hstar/store";
 import { encodeColumns, NOT_STORED } from "@hstar/store/encoding";
 import type { Estimates } from "@hstar/study";
-import { type CellRow, resolveCell, resultRows } from "@hstar/sweep";
+import { type CellRow, judgePrecision, resolveCell, resultRows } from "@hstar/sweep";
 import { Clock } from "./clock.ts";
 import { failureOf, type OpenSweep } from "./designs.ts";
 
 export interface SummariseInput {
-  /** The ordinals wanted, from `from` up to but not including `to`. */
-  readonly from: number;
-  readonly to: number;
+  /** Of the rows wanted, in rising order. */
+  readonly ordinals: readonly number[];
   /** The series of those rows and of their baselines. */
   readonly spans: Spans;
   readonly packed: Packed;
-  readonly failedCells: ReadonlySet<number>;
 }
 
 export interface Summarised {
   readonly rows: RowUpdates;
   readonly failures: readonly Failure[];
-  /** The first ordinal not reached; short of `to`, it starts a cell. */
-  readonly next: number;
+  /** The cells with a row that needs more replications to meet `until: { relativeSe }`. */
+  readonly imprecise: ReadonlySet<number>;
+  /** The first cell that there was no time for, if any. */
+  readonly next: number | null;
 }
 
 function unpack({ ordinals, counts }: Spans, { values, outcomes }: Packed): Map<number, Estimates> {
@@ -35,7 +35,8 @@ function unpack({ ordinals, counts }: Spans, { values, outcomes }: Packed): Map<
 }
 
 export function summarise({ design, study, limits }: OpenSweep, input: SummariseInput): Summarised {
-  const { from, to, failedCells } = input;
+  const until = design.adaptive?.until;
+  const asked = new Set(input.ordinals);
   const clock = new Clock();
   const series = unpack(input.spans, input.packed);
   const seriesOf = ({ ordinal }: CellRow): Estimates | null => {
@@ -46,14 +47,18 @@ export function summarise({ design, study, limits }: OpenSweep, input: Summarise
 
   const rows = { ordinals: [] as number[], columns: [] as string[] };
   const failures: Failure[] = [];
-  for (let index = Math.floor(from / design.rowsPerCell); index * design.rowsPerCell < to; index++) {
-    if (rows.ordinals.length > 0 && clock.isOverdue) return { rows, failures, next: index * design.rowsPerCell };
-    if (failedCells.has(index)) continue;
+  const imprecise = new Set<number>();
+  for (const index of new Set(input.ordinals.map((ordinal) => Math.floor(ordinal / design.rowsPerCell)))) {
+    if (rows.ordinals.length > 0 && clock.isOverdue) return { rows, failures, imprecise, next: index };
     try {
       const cell = resolveCell(design, study, index, limits);
       if (!cell) continue;
-      const wanted = cell.rows.filter(({ status, ordinal }) => status === "ok" && from <= ordinal && ordinal < to);
+      const wanted = cell.rows.filter(({ status, ordinal }) => status === "ok" && asked.has(ordinal));
       for (const [position, columns] of resultRows(design, study, cell, wanted, seriesOf).entries()) {
+        if (typeof until === "object") {
+          columns.stopped = judgePrecision(columns, until.relativeSe, design.replications);
+          if (columns.stopped === null) imprecise.add(index);
+        }
         rows.ordinals.push(wanted[position].ordinal);
         rows.columns.push(encodeColumns(columns));
       }
@@ -61,5 +66,5 @@ export function summarise({ design, study, limits }: OpenSweep, input: Summarise
       failures.push(failureOf(design, index, null, error));
     }
   }
-  return { rows, failures, next: to };
+  return { rows, failures, imprecise, next: null };
 }

@@ -8,6 +8,7 @@ import { excludedCells } from "./exclude.ts";
 import { checkLabel } from "./fields.ts";
 import { designGrid } from "./grid.ts";
 import { designOptimize } from "./optimize.ts";
+import { designReplications } from "./replications.ts";
 import type { Design } from "./types.ts";
 import { designVariants } from "./variants.ts";
 
@@ -24,7 +25,6 @@ export function designSweep(
     const names = manifests.map(({ name }) => name);
     throw unknownName(["study"], spec.study, "a known study", names);
   }
-  const replications = replicationsOf(spec, limits);
   const notes: string[] = [];
   const grid = designGrid(spec, manifest, limits, notes);
   const variants = designVariants(spec, manifest, limits, notes);
@@ -34,16 +34,17 @@ export function designSweep(
   checkRows(grid.cellCount, rowsPerCell, limits);
 
   const layout = { manifest, ...grid, ...variants, parameterColumns: parameterColumnsOf(grid, manifest) };
+  const optimize = designOptimize(spec.optimize, layout);
   return {
     ...layout,
     name: typeof spec.name === "string" ? checkLabel(spec.name, ["name"]) : null,
     seed: Math.abs(spec.seed ?? DEFAULTS.seed),
-    replications,
+    ...designReplications(spec, optimize !== null, limits),
     excluded: excludedCells(spec.exclude ?? [], grid, manifest, notes),
     targets,
     targetNames,
     baseline: baselineOf(spec, variants.variants),
-    optimize: designOptimize(spec.optimize, layout),
+    optimize,
     quantiles: [...new Set(spec.quantiles ?? DEFAULTS.quantiles)].sort((p, q) => p - q),
     rowsPerCell,
     notes,
@@ -59,15 +60,6 @@ function refuseStrayParameters(data: Readonly<Record<string, Json>>, manifests: 
   if (stray === undefined) return;
   const message = `${stray} is a parameter, not a key of a sweep file.`;
   throw invalid([stray], message, "Indent it under `parameters` or `grid`.");
-}
-
-function replicationsOf({ replications = DEFAULTS.replications }: Spec, limits: Limits): number {
-  if (replications <= limits.replications) return Math.abs(replications);
-  throw overLimit("replications", limits, {
-    found: `Each cell has ${formatCount(replications)} replications`,
-    remedy: "Use fewer, or spread them over sweeps with different seeds.",
-    path: ["replications"],
-  });
 }
 
 function targetsOf({ targets }: Spec, manifest: Manifest): Target[] | null {

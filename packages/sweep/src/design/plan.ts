@@ -37,7 +37,7 @@ export function planSweep(design: Design, study: Study, limits: Limits): Plan {
   const rows = scaled(tally.rows);
   const estimates = scaled(tally.runnableRows) * replications;
   const cpuSeconds = tally.seconds * weight * replications;
-  checkTotals(estimates, cpuSeconds, exact, limits);
+  checkTotals(design, { estimates, cpuSeconds, exact }, limits);
 
   const notes = [...design.notes];
   const unrunnable: Unrunnable[] = [];
@@ -130,8 +130,14 @@ function nothingCanRun(design: Design, { unrunnable }: Tally): HstarError {
   });
 }
 
-function checkTotals(estimates: number, cpuSeconds: number, exact: boolean, limits: Limits): void {
-  const advice = { remedy: "Use fewer replications, cells or variants.", path: ["replications"] };
+function checkTotals(
+  { adaptive }: Design,
+  { estimates, cpuSeconds, exact }: Pick<Plan, "estimates" | "cpuSeconds" | "exact">,
+  limits: Limits,
+): void {
+  const advice = adaptive
+    ? { remedy: "Limits are counted at max: lower it, or use fewer cells or variants.", path: ["replications", "max"] }
+    : { remedy: "Use fewer replications, cells or variants.", path: ["replications"] };
   if (estimates > limits.estimates) {
     const found = `This sweep has ${exact ? "" : "about "}${formatCount(estimates)} estimates`;
     throw overLimit("estimates", limits, { found, ...advice });

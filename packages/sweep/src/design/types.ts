@@ -31,12 +31,22 @@ export interface Optimize {
   readonly by: Measure;
 }
 
+/** Cells start with `min` replications, and double them until the rule is met or they have the most allowed. */
+export interface Adaptive {
+  readonly min: number;
+  readonly until: "resolved" | { readonly relativeSe: number };
+}
+
+export type Stopped = "precise" | "resolved" | "dropped" | "max";
+
 /** A sweep file, checked against its study's manifest, with its ranges expanded. Plain data. */
 export interface Design {
   readonly name: string | null;
   readonly manifest: Manifest;
   readonly seed: number;
+  /** Of each cell; if `adaptive`, the most. */
   readonly replications: number;
+  readonly adaptive: Adaptive | null;
   /** The fixed parameters, defaults filled in. */
   readonly parameters: Values;
   /** In the file's order. */

@@ -57,6 +57,22 @@ const optimize = section(
   "a map with over, tune or by",
 );
 
+const UNTIL = "resolved, or a map with relativeSe";
+const share = z.number({ error: "a number above 0 and below 1" }).gt(0).lt(1);
+const adaptive = section(
+  {
+    min: wholeFrom(2).describe("Every cell starts with this many."),
+    max: wholeFrom(2).describe("No cell gets more."),
+    until: z
+      .union(
+        [section({ relativeSe: share.describe("The largest mseSe / mse.") }, UNTIL), z.literal("resolved", UNTIL)],
+        { error: UNTIL },
+      )
+      .describe("Counts double until each MSE is this precise, or until each optimum has one contender left."),
+  },
+  "a map with min, max and until",
+);
+
 const chart = section(
   {
     table: z.enum(["results", "optimum", "profile", "replications"], { error: "a table's name" }).optional(),
@@ -79,7 +95,8 @@ export const sweepFileSchema = section(
     name: text.nullish().describe("A name to find the sweep by."),
     study: z.string({ error: "a study's name" }).describe("The study to run; `hstar studies` lists them."),
     seed: wholeFrom(0).optional().meta({ description: "Keys the random streams.", default: DEFAULTS.seed }),
-    replications: wholeFrom(0)
+    replications: z
+      .union([wholeFrom(0), adaptive], { error: "a whole number, 0 or more, or a map with min, max and until" })
       .optional()
       .meta({ description: "Data sets for each cell; 0 computes theory only.", default: DEFAULTS.replications }),
     parameters: map(json, "a map of parameters to values").nullish().describe("Fixed values."),

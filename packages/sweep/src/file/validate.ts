@@ -21,6 +21,11 @@ const EXAMPLES: Readonly<Record<string, string>> = {
   chart: "chart: { table: results, x: h, y: mse, color: B, kind: line }",
 };
 
+function exampleOf([key, inner]: Path): string {
+  if (key !== "replications" || inner === undefined) return own(EXAMPLES, String(key)) ?? "KEY: VALUE";
+  return "replications: { min: 100, max: 12800, until: resolved }` or with `until: { relativeSe: 0.02 }";
+}
+
 /** Returns `value` itself, as zod's copy would lose a key named `__proto__`. */
 export function validate<T>(schema: z.ZodType<T>, value: unknown, path: Path): T {
   const result = schema.safeParse(value, { reportInput: true });
@@ -41,7 +46,7 @@ function refusal(issues: readonly z.core.$ZodIssue[], parent: Path): HstarError 
     const meant = issue.errors.find(([first]) => first.code !== "invalid_type" || first.path.length > 0);
     if (meant) return refusal(meant, path);
   }
-  const example = `Write it like \`${own(EXAMPLES, String(path[0])) ?? "KEY: VALUE"}\`.`;
+  const example = `Write it like \`${exampleOf(path)}\`.`;
   if (issue.input === undefined) return invalid(path, `The file has no \`${path.at(-1)}\`.`, example);
   const message = `Expected ${issue.message}, not ${show(issue.input)}.`;
   return invalid(path, message, particularRemedy(issue, path) ?? example);

@@ -9,6 +9,7 @@ export function measureColumns({ quantiles, manifest }: Design): Column[] {
   return [
     ...of("text", "status"),
     ...of("integer", "replications", "undefined", "diverged", "unstable"),
+    ...of("text", "stopped"),
     ...of("number", "truth", "mean", "bias", "biasSe", "variance", "mse", "mseSe", "largestShare"),
     ...of("number", ...namedQuantiles(quantiles).map(({ name }) => name)),
     ...of("number", "medianAbsError", "medianAbsErrorSe", "wrongSign", "wrongSignSe"),

@@ -52,6 +52,8 @@ function variantSets({ variants }: Design, { axis, tune }: Optimize, overOption:
  */
 export class Groups {
   readonly count: number;
+  /** Each run of this many groups shares its cells, and no other group has a row in them. */
+  readonly together: number;
   /** No group has more rows. */
   readonly largest: number;
   /** Whether `over` is an axis that moves by itself, so that theory can vary it with all else held. */
@@ -81,6 +83,7 @@ export class Groups {
     this.#sets = variantSets(design, optimize, this.#over.length === 0);
     for (const [i, set] of this.#sets.entries()) this.#before.push(this.#before[i] + set.length);
     this.count = sizeOf(this.#kept) * this.#sets.length * design.targetNames.length;
+    this.together = this.#sets.length * design.targetNames.length;
     const variants = this.#sets.reduce((most, set) => Math.max(most, set.length), 0);
     this.largest = sizeOf(this.#over) * sizeOf(this.#tuned) * variants;
   }

@@ -1,0 +1,53 @@
+import type { Layout, Row } from "@hstar/client";
+import type { Adaptive } from "@hstar/sweep";
+import { formatCount } from "@hstar/sweep/limits";
+import type { TaskContext } from "./context.ts";
+
+const MOST_NAMED = 3;
+
+/** The columns that tell rows apart; of the optimum table, less those that its search sets. */
+function keysOf({ axes, estimators, options, targets, optimize }: Layout, table: "results" | "optimum"): string[] {
+  const searched = table === "optimum" && optimize ? [optimize.axis, ...optimize.tune] : [];
+  const names = [...axes, estimators.length > 1 && "estimator", ...options, targets.length > 1 && "target"];
+  return names.filter((name): name is string => name !== false && !searched.includes(name));
+}
+
+/** Such as ": (B = 1024), (B = 4096)", for the first rows that stopped at max; empty if there is nothing to name. */
+async function namesAtMax(table: "results" | "optimum", { sweep, store }: TaskContext): Promise<string> {
+  const keys = keysOf(sweep.description.layout, table);
+  const { rows, next } = await store.tables.page(sweep, table, {
+    where: ["stopped=max"],
+    after: null,
+    limit: MOST_NAMED,
+  });
+  if (keys.length === 0 || rows.length === 0) return "";
+  const nameOf = (row: Row): string =>
+    `(${keys.flatMap((key) => (row[key] === null ? [] : `${key} = ${row[key]}`)).join(", ")})`;
+  return `: ${rows.map(nameOf).join(", ")}${next === null ? "" : " and others"}`;
+}
+
+/** What an adaptive sweep settled, and what it left in doubt. */
+export async function closingNote({ until }: Adaptive, optima: number, context: TaskContext): Promise<string> {
+  const { sweep, store } = context;
+  const { resolved = 0, precise = 0, dropped = 0, max = 0 } = await store.rows.countStopped(sweep.number);
+  const atMax = `at the max of ${formatCount(sweep.description.replications)} replications`;
+  const share = (count: number, whole: number): string => `${formatCount(count)} of ${formatCount(whole)}`;
+  if (until === "resolved") {
+    const settled = `Resolved: ${share(resolved, optima)} ${optima === 1 ? "optimum" : "optima"}.`;
+    if (max === 0) return settled;
+    return (
+      `${settled} ${formatCount(optima - resolved)} still unresolved ${atMax}${await namesAtMax("optimum", context)}. ` +
+      "A true tie or a heavy tail ends there; `hstar results --where stopped=max` lists the contenders."
+    );
+  }
+  const rows = precise + dropped + max;
+  const parts = [`Precise to ${until.relativeSe}: ${share(precise, rows)} ${rows === 1 ? "row" : "rows"}.`];
+  if (max > 0) {
+    parts.push(
+      `${formatCount(max)} still imprecise ${atMax}${await namesAtMax("results", context)}.`,
+      "Raise max, unless a heavy tail (see largestShare) or undefined estimates are the cause.",
+    );
+  }
+  if (dropped > 0) parts.push(`${formatCount(dropped)} dropped, as no count would give them a finite MSE.`);
+  return parts.join(" ");
+}

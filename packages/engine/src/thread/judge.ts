@@ -1,0 +1,27 @@
+import { Groups, type Judgement, judgeGroup, type Optimize, standingColumns } from "@hstar/sweep";
+import { TASK_ROWS } from "../work.ts";
+import type { OpenSweep } from "./designs.ts";
+import { batchGroups, type GroupBatch, type OptimiseInput } from "./optimise.ts";
+
+type Range = { from: number; to: number };
+
+const groupsOf = ({ design }: OpenSweep): Groups => new Groups(design, design.optimize as Optimize);
+
+/** As many groups from `from` as one round should take: whole runs of `together`, which share their cells. */
+export function batchRound(sweep: OpenSweep, { from, to }: Range): { to: number; together: number } {
+  const { together, largest } = groupsOf(sweep);
+  return { to: Math.min(to, from + together * Math.ceil((2 * TASK_ROWS) / (together * largest))), together };
+}
+
+export function batchStandings(sweep: OpenSweep, range: Range): GroupBatch {
+  return { ...batchGroups(sweep, range), names: standingColumns(sweep.design.optimize as Optimize) };
+}
+
+export function judge(sweep: OpenSweep, { from, to, ordinals, picked }: OptimiseInput): Judgement {
+  const groups = groupsOf(sweep);
+  const rows = new Map(ordinals.map((ordinal, i) => [ordinal, picked[i]]));
+  const judgements = Array.from({ length: to - from }, (_, i) =>
+    judgeGroup(groups.curves(from + i).flat(), (ordinal) => rows.get(ordinal) ?? null, sweep.design.replications),
+  );
+  return { behind: judgements.flatMap(({ behind }) => behind), stopped: judgements.flatMap(({ stopped }) => stopped) };
+}

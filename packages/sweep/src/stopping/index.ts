@@ -1,0 +1,3 @@
+export { type Judgement, judgeGroup, standingColumns } from "./contenders.ts";
+export { countsOf, nextCount } from "./counts.ts";
+export { judgePrecision } from "./precision.ts";

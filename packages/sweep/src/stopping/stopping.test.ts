@@ -1,0 +1,84 @@
+import { expect, test } from "vitest";
+import { designOf, fileWith, refusalOf } from "../testing/sweeps.ts";
+import { countsOf, judgeGroup, judgePrecision } from "./index.ts";
+
+test("counts double, and end at max whatever it is", () => {
+  expect(countsOf(100, 1000)).toEqual([100, 200, 400, 800, 1000]);
+  expect(countsOf(100, 400)).toEqual([100, 200, 400]);
+  expect(countsOf(7, 7)).toEqual([7]);
+});
+
+test.each([
+  [{ mse: 2, mseSe: 0.2 }, "precise"],
+  [{ mse: 2, mseSe: 0.21 }, null],
+  [{ mse: 2, mseSe: 0.21, replications: 400 }, "max"],
+  [{ mse: 2, mseSe: 0.2, replications: 400 }, "precise"],
+  [{ mse: 0, mseSe: 0 }, "precise"],
+  [{ mse: Infinity, mseSe: null }, "dropped"],
+  [{}, "dropped"],
+  [{ mse: 2, mseSe: null, undefined: 99 }, null],
+  [{ undefined: 100 }, null],
+  [{ undefined: 400, replications: 400 }, "max"],
+])("to a relative error of 0.1, %o is %s", (row, why) => {
+  expect(judgePrecision({ replications: 100, undefined: 0, ...row }, 0.1, 400)).toBe(why);
+});
+
+const row = (value, measure, se, count = 100) => ["ok", value, measure, se, count];
+
+/** The rows that go on, or else why each stopped. */
+function judged(...rows) {
+  const { behind, stopped } = judgeGroup([...rows.keys()], (ordinal) => rows[ordinal], 400);
+  return behind.length > 0 ? behind.map(([ordinal]) => ordinal) : stopped.map(([, why]) => why);
+}
+
+test("a rival is dropped at 2.58 standard errors on the log scale", () => {
+  const at = (z) => Math.exp(z * Math.hypot(0.1, 0.1));
+  expect(judged(row(1, 1, 0.1), row(2, at(2.57), 0.1 * at(2.57)))).toEqual([0, 1]);
+  expect(judged(row(1, 1, 0.1), row(2, at(2.59), 0.1 * at(2.59)))).toEqual(["resolved", "dropped"]);
+  expect(judged(row(1, 1, 0.1), row(2, 100, 100))).toEqual(["resolved", "dropped"]);
+});
+
+test("a row that was left behind contends again when the leader's measure rises, and catches up alone", () => {
+  expect(judged(row(1, 1.6, 0.16), row(2, 1, 0.05, 200), row(3, 1.1, 0.05, 200))).toEqual([1, 2]);
+  expect(judged(row(1, 1.6, 0.16), row(2, 1.7, 0.05, 400), row(3, 3, 0.05, 400))).toEqual([0]);
+});
+
+test("ties end at max, exact ones too", () => {
+  expect(judged(row(1, 1, 0), row(2, 1, 0), row(3, 2, 0))).toEqual([0, 1]);
+  expect(judged(row(1, 0, 0, 400), row(2, 0, 0, 400), row(3, 2, 0))).toEqual(["max", "max", "dropped"]);
+});
+
+test("tuned settings need not be told apart at the winning value, but any at another value contends", () => {
+  expect(judged(row(1, 1, 0.1), row(1, 1, 0.1), row(2, 9, 0.1))).toEqual(["resolved", "dropped", "dropped"]);
+  expect(judged(row(1, 1, 0.01), row(2, 2, 0.01), row(2, 3, 2))).toEqual([0, 2]);
+});
+
+test("rows with no finite measure do not compete, and one with no standard error cannot be dropped", () => {
+  const others = [row(2, "Infinity", null), row(3, null, null), ["failed", 4, null, null, null], null];
+  expect(judged(row(1, 1, 0.1), ...others)).toEqual(["resolved", "dropped", "dropped"]);
+  expect(judged(...others)).toEqual(["dropped", "dropped"]);
+  expect(judged(row(1, 1, 0.1), row(2, 50, null))).toEqual([0, 1]);
+});
+
+test("nothing is said of a group with a row still to come", () => {
+  expect(judged(row(1, 1, 0.1), ["pending", 2, null, null, null])).toEqual([]);
+});
+
+test("an adaptive design counts at max", () => {
+  const design = designOf("replications: { min: 10, max: 50, until: { relativeSe: 0.1 } }");
+  expect(design).toMatchObject({ replications: 50, adaptive: { min: 10, until: { relativeSe: 0.1 } } });
+});
+
+test.each([
+  ["min: 10\n  max: 50\n  until: resolved", /^Line 4: .*no optimum to resolve.*Add `optimize/],
+  ["min: 60\n  max: 50\n  until: resolved", /^Line 2: .*more than max, 50.*Lower min/],
+  ["min: 1\n  max: 50\n  until: resolved", /^Line 2: .*2 or more, not 1.*min: 100/],
+  ["min: 10\n  max: 50\n  until: resolve", /^Line 4: .*resolved, or a map with relativeSe/],
+  ["min: 10\n  max: 50\n  until: { relativeSe: 2 }", /^Line 4: .*above 0 and below 1/],
+  ["min: 10\n  max: 50\n  until: { relativeSE: 0.1 }", /^Line 4: .*Did you mean "relativeSe"/],
+  ["min: 10\n  until: resolved", /has no `max`/],
+  ["min: 10\n  max: 50", /has no `until`/],
+  ["min: 10\n  max: 6e6\n  until: resolved", /^Line 3: .*up to 6,000,000.*HSTAR_MAX_REPLICATIONS/],
+])("replications with %j are refused", (lines, message) => {
+  expect(refusalOf(fileWith(`replications:\n  ${lines}`))).toMatch(message);
+});
