@@ -34,9 +34,11 @@ export function settingsAcross(names: readonly string[], rows: readonly Row[]): 
     }
     const finer = identities.map((identity, i) => identity + JSON.stringify([values[i]]));
     const splits = new Set(finer).size > new Set(identities).size;
+    // An option with one value, null for the other estimators, says little.
+    const isDetail = name === "replications" || new Set(values.filter((value) => value !== null)).size === 1;
     const column = { title: name, entries: settingEntries(rows, name) };
     if (splits && name !== "replications") keys.push({ ...column, rank: Rank.essential });
-    else derived.push({ ...column, rank: name === "replications" ? Rank.extra + 8 : Rank.main });
+    else derived.push({ ...column, rank: isDetail ? Rank.extra + 8 : Rank.main });
     identities = finer;
   }
   const ids = rows.map((row) => valueIn(row, "sweep")?.toString() ?? "");

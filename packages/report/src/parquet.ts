@@ -44,9 +44,8 @@ export async function* formatParquet({ columns, pages }: Table): AsyncGenerator<
     }
   }
   yield endGroup();
-  if (file.num_rows === 0n) file.row_groups.push(emptyGroup(columns));
   file.finish();
-  yield drain(bytes);
+  yield file.num_rows === 0n ? withGroupsTyped(drain(bytes)) : drain(bytes);
 }
 
 function schemaOf(columns: readonly Column[]): SchemaElement[] {
@@ -59,22 +58,13 @@ function schemaOf(columns: readonly Column[]): SchemaElement[] {
   ];
 }
 
-/** The library mistypes an empty list of row groups, and Arrow's Rust reader then refuses the file. */
-function emptyGroup(columns: readonly Column[]): ParquetWriter["row_groups"][number] {
-  const chunks = columns.map(({ name, type }) => ({
-    file_offset: 0n,
-    meta_data: {
-      type: ELEMENTS[type === "list" ? "number" : type].type,
-      path_in_schema: type === "list" ? [name, ...LIST_ITEMS.map((item) => item.name)] : [name],
-      encodings: ["PLAIN" as const],
-      codec: "UNCOMPRESSED" as const,
-      num_values: 0n,
-      total_compressed_size: 0n,
-      total_uncompressed_size: 0n,
-      data_page_offset: 0n,
-    },
-  }));
-  return { columns: chunks, num_rows: 0n, total_byte_size: 0n };
+/** The library gives an empty list of row groups no element type, and Arrow's Rust reader then refuses the file. */
+function withGroupsTyped(footer: Uint8Array): Uint8Array {
+  // In Thrift's compact form: 0 rows, then a list whose header holds its length and its elements' type.
+  const untyped = [0x16, 0x00, 0x19, 0x00];
+  const struct = 0x0c;
+  const at = footer.findLastIndex((_, i) => untyped.every((byte, k) => footer[i + k] === byte));
+  return at < 0 ? footer : footer.with(at + untyped.length - 1, struct);
 }
 
 /** Takes what has been written. The writer goes on counting its offset in the file. */

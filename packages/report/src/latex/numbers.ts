@@ -3,32 +3,23 @@ import type { Rounded } from "../rounding.ts";
 /** Further apart than this, a value and its error would share a power of ten only through a run of zeros. */
 const MOST_SHIFT = 7;
 
-/** The digits after the point, or null for a number that is not a plain decimal. */
-export function placesOf(text: string): number | null {
-  const match = /^-?\d+(?:\.(\d+))?$/.exec(text);
-  return match && (match[1]?.length ?? 0);
-}
-
-/** A rounded number, for maths mode. A plain decimal is padded to `places`, so that a column's points line up. */
-export function latexNumber(text: string, places = 0): string {
+/** A rounded number, for maths mode. */
+export function latexNumber(text: string): string {
   if (text === "NaN") return "\\mathrm{NaN}";
-  if (text.endsWith("Infinity")) return text.replace("Infinity", "\\infty");
-  const [digits, exponent] = text.split("e");
-  if (exponent !== undefined) return scaled(digits, Number(exponent));
-  const own = placesOf(text) ?? places;
-  return own < places ? `${text}\\phantom{${own === 0 ? "." : ""}${"0".repeat(places - own)}}` : text;
+  const [digits, exponent] = text.replace("Infinity", "\\infty").split("e");
+  return scaled(digits, Number(exponent ?? 0));
 }
 
 /** Value ± error, under one power of ten where they have one: 1.90e-4 ± 6e-6 is (1.90 ± 0.06) × 10^-4. */
-export function latexMeasure({ value, error }: Rounded, places: number): string {
-  if (error === null) return latexNumber(value, places);
+export function latexMeasure({ value, error }: Rounded): string {
+  if (error === null) return latexNumber(value);
   const exponents = (value === "0" ? [error] : [value, error]).map((text) => Number(text.split("e")[1]));
   const shared = Math.max(...exponents);
   if (!exponents.every((exponent) => shared - exponent <= MOST_SHIFT)) {
-    return `${latexNumber(value, places)} \\pm ${latexNumber(error, places)}`;
+    return `${latexNumber(value)} \\pm ${latexNumber(error)}`;
   }
   const errorDigits = shifted(error, shared);
-  const valueDigits = value === "0" ? (0).toFixed(placesOf(errorDigits) ?? 0) : shifted(value, shared);
+  const valueDigits = value === "0" ? (0).toFixed(errorDigits.split(".")[1]?.length ?? 0) : shifted(value, shared);
   return scaled(`(${valueDigits} \\pm ${errorDigits})`, shared);
 }
 

@@ -20,9 +20,9 @@ test("the h* table is a booktabs tabular with symbols, over its settings", async
   expect(await render("latex", optimum, { table: "optimum" })).toMatchInlineSnapshot(`
     "% Needs \\usepackage{booktabs}.
     \\par\\begingroup\\centering\\small
-    \\begin{tabular}{@{}rrlrrr@{}}
+    \\begin{tabular}{rrlrrr}
     \\toprule
-    $B$ & $h^*$ & ties & \\begin{tabular}[b]{@{}r@{}}theory\\\\$h^*$\\end{tabular} & MSE & \\begin{tabular}[b]{@{}r@{}}theory\\\\MSE\\end{tabular} \\\\
+    \\multicolumn{1}{c}{$B$} & \\multicolumn{1}{c}{$h^*$} & ties & \\multicolumn{1}{c}{\\begin{tabular}[b]{@{}c@{}}theory\\\\$h^*$\\end{tabular}} & \\multicolumn{1}{c}{MSE} & \\multicolumn{1}{c}{\\begin{tabular}[b]{@{}c@{}}theory\\\\MSE\\end{tabular}} \\\\
     \\midrule
     $4096$ & $0.25\\phantom{00}$ & none & $0.231\\phantom{0}$ & $(1.90 \\pm 0.06){\\times}10^{-4}$ & $1.89{\\times}10^{-4}$ \\\\
     $16384$ & $0.0625$ & $1{\\times}10^{-7}$, $0.125$ & $0.0700$ & $(4.81 \\pm 0.15){\\times}10^{-5}$ & $1.89{\\times}10^{-4}$ \\\\
@@ -45,7 +45,7 @@ test.each([
   [2.5, 1e-12, "2.5000000 \\pm 1{\\times}10^{-12}"],
   [-Infinity, NaN, "-\\infty"],
 ])("%d ± %d is set as %s", (value, error, expected) => {
-  expect(latexMeasure(roundToError(value, error, "scientific"), 0)).toBe(expected);
+  expect(latexMeasure(roundToError(value, error, "scientific"))).toBe(expected);
 });
 
 test("titles get symbols, and users' text gets none", () => {

@@ -3,13 +3,13 @@ import type { Presentation } from "../present.ts";
 import type { Entry, ShownColumn } from "../shown.ts";
 import { mainColumns, narrowestWidth } from "../terminal.ts";
 import { printable, wrap } from "../text.ts";
-import { latexMeasure, latexNumber, placesOf } from "./numbers.ts";
+import { latexMeasure, latexNumber } from "./numbers.ts";
 import { latexText, latexTitle } from "./text.ts";
 
 /** Each size, and the characters that it fits in the 345 pt line of the article class. */
 const SIZES = [
-  { most: 70, commands: "\\small" },
-  { most: 84, commands: "\\footnotesize\\setlength{\\tabcolsep}{4pt}" },
+  { most: 68, commands: "\\small" },
+  { most: 80, commands: "\\footnotesize\\setlength{\\tabcolsep}{4pt}" },
   { most: Number.POSITIVE_INFINITY, commands: "\\scriptsize\\setlength{\\tabcolsep}{3pt}" },
 ];
 /** A tabular cannot break across pages, so a long table is several. */
@@ -21,16 +21,28 @@ const NUMBER = /(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)/;
 
 /** Booktabs tabulars over a note of what their rows share. There is no float, so that the author's own can hold them. */
 export function latexOf({ constants, columns: all }: Presentation): string {
-  const columns = mainColumns(all, SIZES[0].most);
-  const width = narrowestWidth(columns);
-  const note = constants.map(({ name, ...entry }) => `${latexTitle(name)}~=~${cellOf(entry, 0, latexText)}`);
-  const parts = [...tabularsOf(columns, width > ROOMY), ...(note.length > 0 ? [note.join(", ")] : [])];
+  const groups = sideBySide(mainColumns(all, SIZES[0].most));
+  const width = Math.max(...groups.map(narrowestWidth));
+  const note = constants.map(({ name, ...entry }) => `${latexTitle(name)}~=~${cellOf(entry, "", latexText)}`);
+  const parts = [
+    ...groups.flatMap((columns) => tabularsOf(columns, width > ROOMY)),
+    ...(note.length > 0 ? [note.join(", ")] : []),
+  ];
   return [
     "% Needs \\usepackage{booktabs}.",
     `\\par\\begingroup\\centering${SIZES.find(({ most }) => width <= most)?.commands}`,
     parts.join("\n\\par\\medskip\n"),
     "\\par\\endgroup\n",
   ].join("\n");
+}
+
+/** As on a terminal, wanted columns that have no room go on below, with the keys again. */
+function sideBySide(columns: readonly ShownColumn[]): (readonly ShownColumn[])[] {
+  const keys = columns.filter(({ role }) => role === "key");
+  const wanted = columns.filter(({ role }) => role === "wanted").map(({ title }) => title);
+  const below = columns.filter(({ title, beside = title }) => wanted.includes(beside));
+  if (keys.length === 0 || below.length === 0 || narrowestWidth(columns) <= SIZES[1].most) return [columns];
+  return [columns.filter((column) => !below.includes(column)), [...keys, ...below]];
 }
 
 function tabularsOf(columns: readonly ShownColumn[], isTight: boolean): string[] {
@@ -43,7 +55,7 @@ function tabularsOf(columns: readonly ShownColumn[], isTight: boolean): string[]
   const length = Math.ceil(lines.length / pages);
   return Array.from({ length: pages }, (_, page) =>
     [
-      `\\begin{tabular}{@{}${sides.join("")}@{}}`,
+      `\\begin{tabular}{${sides.join("")}}`,
       "\\toprule",
       head,
       "\\midrule",
@@ -57,22 +69,34 @@ function tabularsOf(columns: readonly ShownColumn[], isTight: boolean): string[]
 function titleOf(column: ShownColumn, side: string, isTight: boolean): string {
   const title = printable(measureTitle(column.title));
   const lines = wrap(title, isTight ? narrowestWidth([{ ...column, title }]) : TEXT_WIDTH);
-  return stacked(lines.map(latexTitle), "b", side);
+  if (side === "l") return stacked(lines.map(latexTitle), "b", side);
+  return `\\multicolumn{1}{c}{${stacked(lines.map(latexTitle), "b", "c")}}`;
 }
 
 function cellsOf({ entries }: ShownColumn): string[] {
-  const numbers = entries.map((entry) =>
-    entry?.kind === "measure" ? entry.value : entry?.kind === "number" ? entry.text : "",
-  );
-  const places = Math.max(0, ...numbers.map((text) => placesOf(text) ?? 0));
+  const tails = entries.map(tailOf);
+  const count = (tail: string | null, pattern: RegExp): number => tail?.match(pattern)?.length ?? 0;
+  const lacking = (pattern: RegExp, filler: string): string[] => {
+    const most = Math.max(...tails.map((tail) => count(tail, pattern)));
+    return tails.map((tail) => (tail === null ? "" : filler.repeat(most - count(tail, pattern))));
+  };
+  const [points, digits] = [lacking(/\./g, "."), lacking(/\d/g, "0")];
   const wrapped = (text: string): string => stacked(wrap(printable(text), TEXT_WIDTH).map(latexText), "t", "l");
-  return entries.map((entry) => cellOf(entry, places, wrapped));
+  return entries.map((entry, row) => cellOf(entry, points[row] + digits[row], wrapped));
 }
 
-function cellOf(entry: Entry, places: number, write: (text: string) => string): string {
+/** What follows the place at which plain decimals line up: their point, or their ±. */
+function tailOf(entry: Entry): string | null {
+  if (entry?.kind === "number") return /^-?\d+(\.\d+|)$/.exec(entry.text)?.[1] ?? null;
+  return entry?.kind === "measure" && !`${entry.value}${entry.error}`.includes("e") ? entry.error : null;
+}
+
+function cellOf(entry: Entry, padding: string, write: (text: string) => string): string {
   if (entry === null) return "";
-  if (entry.kind === "measure") return `$${latexMeasure(entry, places)}$`;
-  if (entry.kind === "number") return `$${latexNumber(entry.text, places)}$`;
+  if (entry.kind !== "text") {
+    const maths = entry.kind === "measure" ? latexMeasure(entry) : latexNumber(entry.text);
+    return `$${maths}${padding && `\\phantom{${padding}}`}$`;
+  }
   if (!entry.ofNumbers) return write(entry.text);
   const pieces = entry.text.split(NUMBER);
   return pieces.map((piece, i) => (i % 2 ? `$${latexNumber(piece)}$` : piece.replace("..", "\\,\\dots{}"))).join("");
