@@ -23,7 +23,7 @@ export class NumberReader {
     const text = field[0] === "−" ? `-${field.slice(1)}` : field;
     if (!NUMBER.test(text)) throw notNumber(text);
     const mark = text.includes(".") ? "." : text.includes(",") ? "," : undefined;
-    if (mark && !this.proven.has(mark)) {
+    if (mark) {
       if (!EITHER_WAY.test(text)) this.proven.add(mark);
       else if (!this.doubtful.has(mark)) this.doubtful.set(mark, { text, line });
     }
@@ -40,8 +40,8 @@ export class NumberReader {
       if (decimal.size === 1 && decimal.has(mark)) continue;
       const name = mark === "," ? "comma" : "point";
       const fault = `is ambiguous: its ${name} may be a decimal mark or a thousands separator`;
-      const remedy = `Save numbers without thousands separators. If it is a decimal mark, write ${text}0 here.`;
-      if (!this.proven.has(mark)) return { fault: new BadValue(text, fault, remedy), line };
+      const remedy = `Save numbers with one kind of decimal mark and no thousands separators. For a decimal, write ${text}0 here.`;
+      return { fault: new BadValue(text, fault, remedy), line };
     }
     return undefined;
   }

@@ -1,6 +1,6 @@
 import type { Row } from "@hstar/client";
 import { counted, type Format, formatTable, numberEntries, Rank, settingEntries, type View, wrap } from "@hstar/report";
-import { type Advice, adviseOn, figure, type Goal, PilotRecorder } from "@hstar/studies/pilot";
+import { type Advice, adviseOn, figure, type Goal, type Pilot, PilotRecorder } from "@hstar/studies/pilot";
 import type { Column } from "@hstar/study";
 import { readCsvFile } from "../csv-file.ts";
 import { inputName } from "../input-file.ts";
@@ -15,17 +15,19 @@ const COLUMNS: readonly Column[] = [
 /** With fewer of the signal's time constants than this in a data set, LSTD's tails outweigh its asymptotic MSE. */
 const FEW_TIME_CONSTANTS = 100;
 
-const show: View["show"] = (rows) => ({
-  constants: [],
-  columns: [
-    { title: "method", rank: Rank.essential, entries: settingEntries(rows, "method") },
-    ...NUMBERS.map((name) => ({
-      title: name === "theoryMse" ? "theory MSE" : name,
-      rank: Rank.essential,
-      entries: numberEntries(rows, name, 3),
-    })),
-  ],
-});
+const show: View["show"] = (rows) => [
+  {
+    constants: [],
+    columns: [
+      { title: "method", rank: Rank.essential, entries: settingEntries(rows, "method") },
+      ...NUMBERS.map((name) => ({
+        title: name === "theoryMse" ? "theory MSE" : name,
+        rank: Rank.essential,
+        entries: numberEntries(rows, name, 3),
+      })),
+    ],
+  },
+];
 
 type ChooseOptions = Goal & { format: Format; map?: string[] };
 
@@ -37,10 +39,7 @@ export async function chooseH(file: string, { format, map, gamma, T, B }: Choose
     { columns: { trajectory: "text", time: "time", x: "number" }, optional: ["trajectory"], map },
     ([trajectory, time, x], line) => recorder.add(trajectory as string, time as number, x as number, line),
   );
-  const { pilot, advice } = await (async () => {
-    const pilot = recorder.finish();
-    return { pilot, advice: adviseOn(pilot, goal) };
-  })().catch(namingFile({ name: inputName(file) }));
+  const { pilot, advice } = examine(recorder, goal, file);
 
   const { a, sigma } = advice.fit;
   async function* pages(): AsyncGenerator<Row[]> {
@@ -63,9 +62,23 @@ export async function chooseH(file: string, { format, map, gamma, T, B }: Choose
   if (format === "table") await printLines(sentences.flatMap((text) => ["", ...wrap(text, terminalWidth())]));
   else for (const text of sentences) note(text);
   for (const text of reading.notes) note(text);
+  if (pilot.loneLines.length > 0) {
+    note(
+      `Left out, as alone in a trajectory: ${counted(pilot.loneLines.length, "point")}, from line ${pilot.loneLines[0]}.`,
+    );
+  }
   if (reading.absent.length > 0) note("There is no trajectory column, so the file was read as one recording.");
   if (reading.stamped.length > 0)
     note("Time stamps were read as seconds: h and T are in seconds, and gamma is per second.");
+}
+
+function examine(recorder: PilotRecorder, goal: Goal, file: string): { pilot: Pilot; advice: Advice } {
+  try {
+    const pilot = recorder.finish();
+    return { pilot, advice: adviseOn(pilot, goal) };
+  } catch (error) {
+    return namingFile({ name: inputName(file) })(error);
+  }
 }
 
 function recommendation({ model, hRange, whole }: Advice, { T, B }: Goal): string {

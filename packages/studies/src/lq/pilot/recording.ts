@@ -13,6 +13,8 @@ export interface Pilot {
   readonly x: Float64Array;
   /** Trajectory i is from `starts[i]` up to `starts[i + 1]`. */
   readonly starts: readonly number[];
+  /** The lines of points that are alone in their trajectory, as a row of totals is. They are left out. */
+  readonly loneLines: readonly number[];
 }
 
 interface Timeline {
@@ -45,12 +47,16 @@ export class PilotRecorder {
     const ranks = new Uint32Array(this.ids.size);
     for (const [rank, name] of [...this.ids.keys()].sort().entries()) ranks[this.ids.get(name) as number] = rank;
     const { owners, times } = this;
-    const order = times.map((_, i) => i).sort((i, j) => ranks[owners[i]] - ranks[owners[j]] || times[i] - times[j]);
+    const sizes = new Uint32Array(this.ids.size);
+    for (const owner of owners) sizes[owner]++;
+    const order = [...times.keys()]
+      .filter((i) => sizes[owners[i]] > 1)
+      .sort((i, j) => ranks[owners[i]] - ranks[owners[j]] || times[i] - times[j]);
     const sorted = (values: readonly number[]): Float64Array => Float64Array.from(order).map((i) => values[i]);
     const starts = [0];
     for (let k = 1; k <= order.length; k++) if (owners[order[k]] !== owners[order[k - 1]]) starts.push(k);
 
-    const transitions = order.length - this.ids.size;
+    const transitions = order.length - (starts.length - 1);
     if (transitions < LEAST_TRANSITIONS) {
       throw unusablePilot(
         "pilot_too_short",
@@ -59,7 +65,7 @@ export class PilotRecorder {
       );
     }
     const h = intervalOf({ times: sorted(times), lines: sorted(this.lines), starts }, transitions);
-    return { h, x: sorted(this.values), starts };
+    return { h, x: sorted(this.values), starts, loneLines: this.lines.filter((_, i) => sizes[owners[i]] === 1) };
   }
 }
 

@@ -1,0 +1,135 @@
+import { describe, expect, test } from "vitest";
+import { readRecords } from "./index.ts";
+
+const COLUMNS = { id: "text", time: "time", x: "number" };
+
+async function read(content, { size = 65_536, ...request } = {}) {
+  const bytes = Buffer.from(content);
+  async function* source() {
+    for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
+  }
+  const [records, lines] = [[], []];
+  const reading = await readRecords(source(), { file: "f.csv", columns: COLUMNS, ...request }, (values, line) => {
+    records.push(values);
+    lines.push(line);
+  });
+  return { records, lines, ...reading };
+}
+
+async function refusalOf(content, request) {
+  const error = await read(content, request).catch((thrown) => thrown);
+  expect(error.name).toBe("HstarError");
+  return `${error.message} ${error.remedy}`;
+}
+
+test.each([
+  ["commas", "id,time,x\né,1,1.234\nb,2,-0.5\n"],
+  ["semicolons and decimal commas", "id;time;x\né;1;1,234\nb;2;-0,5"],
+  ["semicolons and decimal points", "id;time;x\né;1;1.234\nb;2;-0.5"],
+  ["tabs", "id\ttime\tx\né\t1\t1.234\nb\t2\t−5E-1\n"],
+  ["a byte-order mark and CRLF", "\ufeffid,time,x\r\né,1,1.234\r\nb,2,-0.5\r\n"],
+  ["CR", "id,time,x\ré,1,1.234\rb,2,-0.5\r"],
+  ["quotes", '"id","time","x"\n"é","1","1,234"\n"b","2","-0,5"'],
+  ["padding", ' id , time, "x"\n "é" , 1 ,1.234 \nb, 2, -0.5\n'],
+  ["other cases, orders and columns", ',X,note,Time,ID\n0,1.234,"a,\n""b""",1,é\n1,-0.5,,2,b\n'],
+  ["R's column of row numbers", "X,id,time,x\n1,é,1,1.234\n2,b,2,-0.5\n"],
+  ["blank rows", "\nid,time,x\n\né,1,1.234\n,,\n  \nb,2,-0.5\n,,,,\n"],
+  ["a title", '"My" pilot, with x; time\n;;\nid;time;x\né;1;1,234\nb;2;-0,5\n'],
+  ["Excel's sep line", "sep=;\r\nid;time;x\r\né;1;1,234\r\nb;2;-0,5\r\n"],
+  ["NumPy's header", "# id,time,x\né,1,1.234\nb,2,-0.5\n"],
+  ["trailing separators", "id,time,x\né,1,1.234,\nb,2,-0.5,\n"],
+])("a file with %s reads like a clean one, whole or a byte at a time", async (_, text) => {
+  const whole = await read(text);
+  expect(whole.records).toEqual([
+    ["é", 1, 1.234],
+    ["b", 2, -0.5],
+  ]);
+  expect(await read(text, { size: 1 })).toEqual(whole);
+});
+
+test("lines are counted through titles, blank rows and quoted line breaks, across pieces of a long file", async () => {
+  const count = 40_000;
+  const rows = Array.from({ length: count }, (_, k) => `a,${k},0.5,"two\r\nlines, ""quoted"""\r\n\r\n`);
+  const { records, lines } = await read(`Title\r\nid,time,x,note\r\n${rows.join("")}`, { size: 1009 });
+  expect(records).toHaveLength(count);
+  expect(records.findIndex(([, time], k) => time !== k || lines[k] !== 3 + 3 * k)).toBe(-1);
+});
+
+test("names are mapped, and an optional column may be absent unless it is mapped", async () => {
+  const request = { names: { x: "Volts (V)" }, optional: ["id"] };
+  expect(await read("time,volts (v)\n1,2", request)).toMatchObject({ records: [["", 1, 2]], absent: ["id"] });
+  expect(await refusalOf("time,x\n1,2", { names: { id: "run" }, optional: ["id"] })).toContain('named "run"');
+});
+
+test("a nullable column reads an empty value or NA as NaN", async () => {
+  const { records } = await read("id,time,x\na,1,\na,2,NA\na,3,4", { nullable: ["x"] });
+  expect(records.map(([, , x]) => x)).toEqual([NaN, NaN, 4]);
+});
+
+test.each([
+  ["2024-02-29", "2024-02-29T00:00:00Z"],
+  ["2024/3/5 9:07", "2024-03-05T09:07:00Z"],
+  ["2024-03-31 02:30:00", "2024-03-31T02:30:00Z"],
+  ["2024-03-05T10:00:01.25Z", "2024-03-05T10:00:01.250Z"],
+  ["2024-03-05T10:00:00+05:30", "2024-03-05T04:30:00Z"],
+  ["2024-03-05 10:00:00 -0330", "2024-03-05T13:30:00Z"],
+  ["2024-03-05 10:00:00 UTC", "2024-03-05T10:00:00Z"],
+])("%s is the instant %s", async (stamp, instant) => {
+  const seconds = Date.parse(instant) / 1000;
+  expect(await read(`id,time,x\na,${stamp},0`)).toMatchObject({ records: [["a", seconds, 0]], stamped: ["time"] });
+});
+
+describe("a refusal names the place and the cause", () => {
+  test.each([
+    ["a,1,2\n\na,2,abc", 'line 4, column 3 ("x"): "abc" is not a number'],
+    ["a,1,0x10", "is not a number"],
+    ["a,1,1e999", "too large"],
+    ["a,1,NA", "missing value"],
+    ["a,1", 'line 2, column 3 ("x"): The value is missing'],
+    [",1,2", 'column 1 ("id"): The value is missing'],
+    ['a,1,7\na,2,"1,234"', 'line 3, column 3 ("x"): "1,234" is ambiguous'],
+    ['a,1,"1,234"\na,2,0.5', '"1,234" is ambiguous'],
+    ['a,1,1.234\na,2,"0,5"', '"1.234" is ambiguous'],
+    ['a,1,"1,234"\na,2,"0,5"\na,3,0.5', '"1,234" is ambiguous'],
+    ['a,1,"1,234.5"', "thousands separators"],
+    ["a,1,1 234", "thousands separators"],
+    ["a,1,0,5", "line 2: This row has 4 fields, but the header has 3"],
+    ['a,1,2\n"a,2,3\na,3,4', "line 3: A quotation mark"],
+    ["a,1,2\nid,time,x", "header is repeated"],
+    ["a,01/02/2024,0", "day or month may come first"],
+    ["a,5 Mar 2024,0", "not a number or an ISO date"],
+    ["a,12:30:05,0", "without a date"],
+    ["a,2023-02-29,0", "exists"],
+    ["a,2024-01-01,0\na,3,0", "is a number, but line 2 has a time stamp"],
+    ["a,2024-01-01 10:00,0\na,2024-01-01 11:00Z,0", "with a zone, but line 2"],
+    ["", "no rows"],
+  ])("in the rows %j", async (rows, expected) => {
+    expect(await refusalOf(`id,time,x\n${rows}`)).toContain(expected);
+  });
+
+  test.each([
+    ["an empty file", " \n", "This file is empty"],
+    ["a misspelt column", "Title\nid,tme,x\na,1,2", /line 2: .*nearest to "time" is "tme".*--map time=tme/],
+    ["a repeated column", "id,time,x,x\na,1,2,3", /Columns 3 and 4 .*--map/],
+    ["semicolons with only 1.234", "id;time;x\na;1;1.234", "ambiguous"],
+    ["Windows-1252", Buffer.from("id,time,x\né,1,2", "latin1"), /not UTF-8.*CSV UTF-8/],
+    ["UTF-16", Buffer.from("\ufeffid,time,x", "utf16le"), /not UTF-8.*CSV UTF-8/],
+  ])("in %s", async (_, content, expected) => {
+    expect(await refusalOf(content)).toMatch(expected);
+  });
+});
+
+test.each(["", 'id,time,x\n"'])("a row without end is refused, and its source closed, after %j", async (opening) => {
+  let isClosed = false;
+  async function* endless() {
+    try {
+      yield Buffer.from(opening);
+      for (;;) yield Buffer.alloc(65_536, "a");
+    } finally {
+      isClosed = true;
+    }
+  }
+  const reading = readRecords(endless(), { file: "f.csv", columns: COLUMNS }, () => {});
+  await expect(reading).rejects.toMatchObject({ code: "over_limit" });
+  expect(isClosed).toBe(true);
+});

@@ -1,0 +1,45 @@
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { hstar, tempFolder } from "../support/cli.ts";
+import { seededDraws } from "../support/seeded.ts";
+
+const GOAL = ["--gamma", "0.9", "--T", "8", "--B", "4096"];
+
+/** Eight trajectories from a = −8 at h = 1/32. The fit needs only that the noise is centred. */
+function pilotRows() {
+  const draw = seededDraws(1);
+  let x = 0;
+  return Array.from({ length: 2048 }, (_, k) => {
+    x = k % 256 === 0 ? 0 : Math.exp(-8 / 32) * x + (draw() - 0.5) / 2;
+    return [k >> 8, (k % 256) / 32, x.toFixed(5)];
+  });
+}
+
+test("a spreadsheet's file gives the rows of a clean one on standard input, and no data folder is made", async () => {
+  const cwd = tempFolder();
+  const saved = pilotRows().map((row) => row.join(";").replaceAll(".", ","));
+  writeFileSync(join(cwd, "pilot.csv"), ["\ufeffPilot", "Run;Time;Volts", ...saved.reverse()].join("\r\n"));
+  const input = ["trajectory,time,x", ...pilotRows()].join("\n");
+  const [clean, messy] = await Promise.all([
+    hstar(["choose-h", "-", ...GOAL, "--format", "json"], { cwd, input }),
+    hstar(["choose-h", "pilot.csv", ...GOAL, "--format", "json", "--map", "trajectory=run,x=volts"], { cwd }),
+  ]);
+  const [model, subsample] = JSON.parse(clean.stdout);
+  expect([model.method, subsample.method]).toEqual(["model", "subsample"]);
+  expect(model.h).toBeCloseTo(0.25, 1);
+  expect(model.theoryMse).toBeLessThan(subsample.theoryMse);
+  expect(clean.stderr).toContain("Recommended: the model's h");
+  expect(messy.stdout).toBe(clean.stdout);
+  expect(readdirSync(cwd)).toEqual(["pilot.csv"]);
+});
+
+test.each([
+  [["absent.csv"], "absent.csv: There is no such file."],
+  [["."], "This is a folder"],
+  [[".", "--map", "y=volts"], "COLUMN is one of trajectory, time, x"],
+])("%j is bad input", async (args, message) => {
+  const { code, stdout, stderr } = await hstar(["choose-h", ...args, ...GOAL]);
+  expect([code, stdout]).toEqual([2, ""]);
+  expect(stderr).toContain(message);
+});
