@@ -55,6 +55,15 @@ test("a truncated log has TD alone, and names what blocks it", async () => {
   expect(stderr).toMatch(/2 of 3 trajectories are truncated.*undefined for "A", "B", since .* from "A", "B"\./s);
 });
 
+test("two encodings of an accent are one state, and names that only look alike are pointed out", async () => {
+  const { stdout, stderr } = await analyze(
+    [HEADER, "1,0,café,1", "2,0,cafe\u0301,3", "3,0,Café,0"],
+    ["--format", "json"],
+  );
+  expect(JSON.parse(stdout)).toMatchObject([{ target: "Café" }, { target: "café", visitors: 2, td: 2 }]);
+  expect(stderr).toContain('count as different states: "Café", "café".');
+});
+
 test.each([
   [["1,0,A,1", "2,0,A,1", "1,0,B,1"], [], 'line 4: Trajectory "1" has this step on line 2 too.'],
   [["1,1,A,1", "1,0,B,"], [], 'line 3: The reward is missing, but trajectory "1" goes on.'],

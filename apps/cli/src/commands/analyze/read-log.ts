@@ -47,7 +47,7 @@ class Rows {
     }
     this.trajectory[row] = this.ids.placeOf(id as string);
     this.step[row] = step as number;
-    this.state[row] = this.names.placeOf(name as string);
+    this.state[row] = this.names.placeOf((name as string).normalize());
     this.reward[row] = reward as number;
     this.line[row] = line;
   }

@@ -41,11 +41,11 @@ function onTruncation({ fit: { truncated, trajectories, blocking }, values }: An
 function onMarkov({ check, values }: Analysis): string {
   const both = "Monte Carlo (MC) does not assume that the states are Markov, and TD does.";
   if (check === null) {
-    return values.some(({ markovP }) => markovP !== null)
+    return values.some(({ markovP, tdSe }) => markovP !== null || tdSe === null)
       ? `${both} The states where they can differ are too rare for a joint check, so read each row's Markov p with care.`
       : `${both} Here TD pools nothing that MC does not, so there is nothing to check and nothing gained.`;
   }
-  const test = `${pIs(check.pValue)}, over ${check.states === 1 ? "the most visited state" : `the ${check.states} most visited states`}`;
+  const test = `${pIs(check.pValue)}, over ${counted(check.states, "state")}`;
   return check.pValue < LEVEL
     ? `The log is not Markov in these states: TD and Monte Carlo (MC) differ by more than chance explains (${test}). ` +
         "TD is then biased, and neither of its standard errors covers that. MC does not need the assumption. " +
@@ -91,10 +91,26 @@ function onAdvantage(finding: Finding, gap: number | undefined): string {
   return parts.join(" ");
 }
 
+/** The states whose names are probably one name, typed in two ways. */
+function lookalikes(values: readonly Finding[]): Finding[] {
+  const groups = new Map<string, Finding[]>();
+  for (const finding of values) {
+    const folded = finding.target.normalize("NFKC").toLowerCase();
+    const key = folded.replace(/[\s\p{C}]|\.$/gu, "");
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(finding);
+  }
+  return [...groups.values()].filter((group) => group.length > 1).flat();
+}
+
 function warnings({ values, advantages }: Analysis): string[] {
   const all = [...advantages, ...values];
   const unsolved = values.filter(({ td, tdSe }) => td !== null && tdSe === null).length;
   return [
+    ...about(
+      lookalikes(values),
+      (names) => `These names look alike, but count as different states: ${names}. --relabel merges states.`,
+    ),
     ...about(
       all.filter(({ td, visitors }) => td !== null && visitors < FEW_VISITORS),
       (names) => `With under ${FEW_VISITORS} visitors, intervals and p-values are unreliable for ${names}.`,

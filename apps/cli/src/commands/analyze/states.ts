@@ -22,7 +22,7 @@ const refusal = (message: string, remedy: string): HstarError =>
 /** As typed if that is a state; else without the spaces and CSV quotes around it. */
 function nameOf(side: string, known: ReadonlySet<string>): string {
   if (known.has(side)) return side;
-  const text = side.trim();
+  const text = side.normalize().trim();
   return /^".*"$/s.test(text) ? text.slice(1, -1).replaceAll('""', '"') : text;
 }
 

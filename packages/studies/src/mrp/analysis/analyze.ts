@@ -46,7 +46,7 @@ export interface Analysis {
   readonly fit: Fit;
   readonly values: readonly Finding[];
   readonly advantages: readonly Finding[];
-  /** The Markov check of the most visited states together. */
+  /** The Markov check of the most visited states that have one, together. */
   readonly check: (MarkovCheck & { readonly states: number }) | null;
 }
 
@@ -137,8 +137,9 @@ export function analyzeLog(log: Log, { comparisons, gap, mostTransitions }: Anal
     return { target: states.join(" - "), states, visitors, ...measures, ...derive(measures, fit.trajectories, gap) };
   });
 
-  const checked = affordable.slice(0, MOST_CHECKED).filter((s) => visitorsOf(s) >= FEW_VISITORS);
-  const check = fit.truncated > 0 ? null : jointCheck(evidence, checked);
+  const testable = affordable.filter((s) => findings[s].markovP !== null && visitorsOf(s) >= FEW_VISITORS);
+  const checked = testable.slice(0, MOST_CHECKED);
+  const check = jointCheck(evidence, checked);
   return {
     fit,
     values: findings.slice(0, names.length),
