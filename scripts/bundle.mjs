@@ -19,6 +19,8 @@ const entryPoints = {
   "compute-thread": "apps/cli/src/threads/compute-thread.ts",
   "database-thread": "apps/cli/src/threads/database-thread.ts",
   "isolated-process": "apps/cli/src/threads/isolated-process.ts",
+  "module-thread": "apps/cli/src/threads/module-thread.ts",
+  "module-hooks": "apps/cli/src/modules/hooks.ts",
   // Piscina starts its threads from the worker.js beside its own code.
   worker: join(folderOf("piscina", "packages/engine"), "worker.js"),
 };

@@ -33,7 +33,8 @@ function measure(name: string): { plan: SweepPlan; sweep: Sweep; command: number
 }
 
 const named = process.argv.slice(2);
-const names = named.length > 0 ? named : readdirSync(join(root, "examples")).map((file) => basename(file, ".yaml"));
+const shipped = readdirSync(join(root, "examples")).filter((file) => file.endsWith(".yaml"));
+const names = named.length > 0 ? named : shipped.map((file) => basename(file, ".yaml"));
 console.log("Seconds. A sweep lasts from its submission to its end; the command also opens the folder and prints.");
 printRow(["example", "planned", "command", "ratio", "sweep", "plan CPU", "used CPU"]);
 const ratios = names.map((name) => {

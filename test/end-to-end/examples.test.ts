@@ -3,7 +3,9 @@ import { beforeAll, expect, test } from "vitest";
 import { finished, rowsOf, startEmbedded } from "../support/sweeps.ts";
 
 const FOLDER = new URL("../../examples/", import.meta.url);
-const NAMES = readdirSync(FOLDER).map((file) => file.replace(/\.yaml$/, ""));
+const NAMES = readdirSync(FOLDER)
+  .filter((file) => file.endsWith(".yaml"))
+  .map((file) => file.replace(/\.yaml$/, ""));
 const REPLICATIONS = 4;
 /** The examples whose measured errors are checked, and not only their theory. */
 const MEASURED = { "benefits-fig03": 300, "benefits-fig05": 300 };

@@ -62,6 +62,7 @@ test("the gallery draws every example, and shows each file that it draws", () =>
   const files = readdirSync(join(root, "docs/gallery")).sort();
   expect(found(/^hstar plot (\S+)/gm)).toEqual(
     readdirSync(join(root, "examples"))
+      .filter((file) => file.endsWith(".yaml"))
       .map((file) => file.slice(0, -5))
       .sort(),
   );

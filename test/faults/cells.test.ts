@@ -5,7 +5,7 @@ import { hasServers } from "../support/servers.ts";
 import { finished, rowsOf, runSweep, startEmbedded } from "../support/sweeps.ts";
 
 const REASONS = {
-  throw: /^The matrix is singular\.$/,
+  throw: /^faulty\.mjs, line \d+: The matrix is singular\.$/,
   exit: /exited with code: 3.*hstar replay/,
   kill: /process died \(SIGKILL\)/,
   objects: /out of memory.*HSTAR_MAX_REPLICATION_BYTES/,

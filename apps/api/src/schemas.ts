@@ -158,6 +158,7 @@ export const studySchema = schemaOf<StudyListing>("Study")(
     version: z.number(),
     theoryVersion: z.number(),
     code: text.optional().describe("For a study loaded from a module, a hash of its code."),
+    unpriced: z.boolean().optional(),
     parameters: z.record(text, field),
     estimators: z.record(text, estimator),
     targets: texts,

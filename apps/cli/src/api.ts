@@ -1,6 +1,7 @@
 import { connect, type Host } from "./host/connect.ts";
 import type { HostOptions } from "./host/settings.ts";
 import { interruptibly } from "./interrupt.ts";
+import { requireSameCode } from "./modules/same-code.ts";
 
 export type { HostOptions };
 
@@ -19,6 +20,7 @@ export function withApi<T>(
     const host = await connect(options, need);
     try {
       signal.throwIfAborted();
+      await requireSameCode(host, options.study ?? []);
       return await work({ ...host, signal });
     } finally {
       await host.close();

@@ -36,6 +36,10 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .showHelpAfterError("Add --help to see how it is used.")
     .addHelpText("after", "\nTo begin:\n  hstar run example:budget")
     .hook("preAction", (_, command) => refuseBinaryOnTerminal(command))
+    .hook("preAction", async (_, command) => {
+      const { study: paths } = command.opts();
+      if (paths) command.setOptionValue("study", await (await import("./modules/read.ts")).readModules(paths));
+    })
     .exitOverride();
 
   program
@@ -241,6 +245,15 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .addOption(study())
     .action(async (name, _, command) => {
       await (await import("./commands/studies.ts")).studies(name, command.optsWithGlobals());
+    });
+
+  program
+    .command("check")
+    .description("try a study of your own for repeatability and shape")
+    .argument("<module>", "the study, in JavaScript or TypeScript")
+    .argument("[file]", "a sweep file whose cells and estimators to try (default: the study's defaults)")
+    .action(async (module, file) => {
+      finish(await (await import("./commands/check.ts")).check(module, file));
     });
 
   program

@@ -7,5 +7,8 @@ export type { Log } from "./log.ts";
 export { Planner } from "./planner.ts";
 export { Reconciler } from "./reconciler.ts";
 export { Runner } from "./runner.ts";
+export type { Prepared } from "./thread/prepare.ts";
 export type { Replayed, ReplayedRow } from "./thread/replay.ts";
+export type { TrialInput, TrialRow } from "./thread/trial.ts";
+export { TimingPlanner } from "./timing-planner.ts";
 export { firstTasks } from "./work.ts";

@@ -57,6 +57,8 @@ export interface Manifest {
   readonly theoryVersion: number;
   /** For a study loaded from a module, a hash of its code. */
   readonly code?: string;
+  /** The `seconds` of `resolve` are only a guess, so a plan times the study instead. */
+  readonly unpriced?: boolean;
   readonly parameters: Readonly<Record<string, Field>>;
   readonly estimators: Readonly<Record<string, EstimatorManifest>>;
   /** The targets of a file that names none. A cell may lack some of them. */

@@ -120,6 +120,8 @@ export interface Study {
     readonly variant: Variant;
     readonly target: Target;
     readonly over: string;
+    /** Those of `over` that the sweep tried. */
+    readonly values: readonly number[];
   }): TheoryOptimum | null;
   /** What each variant learned in one replication, such as its parameters. */
   explain?(request: CellRequest & { readonly seed: number; readonly replication: number }): Values[];

@@ -2,6 +2,7 @@ export * from "./design/index.ts";
 export { readSweepFile, type SweepFile } from "./file/read.ts";
 export { sweepFileJsonSchema, sweepFileSchema } from "./file/schema.ts";
 export { DEFAULT_LIMITS, type Limits, limitsFromEnv, limitVariable, NO_LIMITS } from "./limits.ts";
+export { checkManifest } from "./manifest.ts";
 export * from "./measures/index.ts";
 export { nearest } from "./nearest.ts";
 export * from "./optimum/index.ts";

@@ -10,4 +10,5 @@ export async function examples(name: string | undefined): Promise<void> {
   await printLines(layOut([textColumn("example", names), textColumn("shows", shows)], terminalWidth()));
   note("");
   note("Run one with `hstar run example:NAME`, or copy it with `hstar examples NAME > sweep.yaml`.");
+  note("For a study of your own, start from `hstar examples kde.ts` and `hstar examples kde.yaml`.");
 }

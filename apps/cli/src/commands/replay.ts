@@ -1,13 +1,12 @@
 import { encodeRow, type StoredReplication, type Sweep } from "@hstar/client";
-import { call, createIsolated, type Replayed, type ReplayedRow } from "@hstar/engine";
+import { call, type Replayed, type ReplayedRow } from "@hstar/engine";
 import { HstarError, type Json, messageOf } from "@hstar/study";
 import { NO_LIMITS } from "@hstar/sweep/limits";
 import { type HostOptions, withApi } from "../api.ts";
 import { settingsText, titleOf } from "../describe.ts";
 import { requireStudy } from "../errors.ts";
 import { ExitCode } from "../exit-code.ts";
-import { assets } from "../host/assets.ts";
-import { poolOf } from "../host/parts.ts";
+import { isolate } from "../host/parts.ts";
 import { settingsOf } from "../host/settings.ts";
 import { interruptibly } from "../interrupt.ts";
 import { type Fact, note, printFacts, printJson } from "../output.ts";
@@ -22,11 +21,10 @@ type Stored = StoredReplication["rows"][number];
 /** `same` is null where nothing is stored. */
 type Compared = ReplayedRow & { readonly stored: Stored; readonly same: boolean | null };
 
-const ISOLATED_BYTES = 256 * 1024 * 1024;
-
 export async function replay(ref: string, options: ReplayOptions): Promise<ExitCode> {
   const { where, replication } = options;
-  const [sweep, stored] = await withApi(options, "read", async ({ client }) => {
+  // The study runs here, so whoever holds the results need not have it.
+  const [sweep, stored] = await withApi({ ...options, study: [] }, "read", async ({ client }) => {
     const found = await client.sweep(ref);
     return [found, await client.storedReplication(found.id, { where, replication })] as const;
   });
@@ -62,7 +60,7 @@ async function recompute(
   options: ReplayOptions,
   signal: AbortSignal,
 ): Promise<Replayed> {
-  const child = createIsolated(assets.isolatedProcess, poolOf(settingsOf(options), 1, ISOLATED_BYTES));
+  const child = isolate(settingsOf(options));
   const patiently = { signal, timeoutSeconds: Number.POSITIVE_INFINITY };
   const { id, spec, provenance } = sweep;
   const source = { id, spec: JSON.stringify(spec), fingerprint: provenance.fingerprint, limits: NO_LIMITS };

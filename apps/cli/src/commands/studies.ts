@@ -25,7 +25,8 @@ async function manifestsOf(options: HostOptions): Promise<readonly Manifest[]> {
     return withApi(options, "read", ({ client }) => client.studies());
   }
   const { loadStudies } = await import("../host/studies.ts");
-  return (await loadStudies(options.study ?? [])).map(({ manifest }) => manifest);
+  const builtIn = (await loadStudies([])).map(({ manifest }) => manifest);
+  return [...builtIn, ...(options.study ?? []).flatMap((module) => module.studies)];
 }
 
 function describeStudy(manifest: Manifest, width: number): string[] {

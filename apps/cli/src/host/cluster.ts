@@ -6,6 +6,7 @@ import { connectPostgres, openStore, type Store } from "@hstar/store";
 import { messageOf } from "@hstar/study";
 import { listExamples } from "../examples.ts";
 import { assets } from "./assets.ts";
+import { finishDeletions } from "./deletions.ts";
 import { createLog } from "./log.ts";
 import { createPlanner } from "./parts.ts";
 import { type ClusterUrls, positiveSetting, type Settings } from "./settings.ts";
@@ -77,16 +78,18 @@ export async function serveCluster(
     const others = workers.some(({ studies }) => studies.includes(study))
       ? " Those connected have other versions of it."
       : "";
-    return `Waiting for a worker that runs the study ${study} with fingerprint ${fingerprint}.${others} Start one with \`hstar worker\`.`;
+    return `Waiting for a worker that runs the study ${study} with fingerprint ${fingerprint}.${others} Start one with \`hstar worker\`, adding --study MODULE for a study of your own.`;
   };
   const start = reconciler.adopt.bind(reconciler);
   const deps = { store, planner, token, log, start, waitingFor, queueIsReachable: queue.isReachable };
   const shipped = { examples: listExamples, dashboard: assets.dashboard };
   const { guards, probeSeconds } = settings;
   const server = await listen({ ...deps, ...shipped, guards, probeSeconds }, host, port);
+  const stopDeleting = finishDeletions(store, log);
   return {
     url: server.url,
     async close(): Promise<void> {
+      stopDeleting();
       await server.close();
       await Promise.all([planner.close(), cluster.close()]);
     },

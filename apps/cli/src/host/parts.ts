@@ -1,6 +1,15 @@
 // The parts that the cluster and the embedded default assemble alike.
 import { totalmem } from "node:os";
-import { createPool, type Log, Planner, type PoolOptions } from "@hstar/engine";
+import {
+  type Compute,
+  createIsolated,
+  createPool,
+  createProcessPool,
+  type Log,
+  type Planner,
+  type PoolOptions,
+  TimingPlanner,
+} from "@hstar/engine";
 import { startWorker, type Worker, type WorkerOptions } from "@hstar/worker";
 import { version } from "../../../../package.json";
 import { assets } from "./assets.ts";
@@ -11,16 +20,22 @@ const GB = 1024 * 1024 * 1024;
 const MOST_BYTES = 0.9 * Math.min(totalmem(), process.constrainedMemory() || Infinity);
 
 /** A thread may use twice what a replication may; `ownBytes` is for the rest of the process. */
-export function poolOf({ modules, limits }: Settings, threads: number, ownBytes: number): PoolOptions {
+function poolOf({ modules, limits }: Settings, threads: number, ownBytes: number): PoolOptions {
   const heapBytes = Math.max(2 * limits.replicationBytes, GB / 4);
   const residentBytes = Math.min(threads * heapBytes + ownBytes, MOST_BYTES);
   return { threadFile: assets.computeThread, modules, threads, warmThreads: threads, heapBytes, residentBytes };
 }
 
+/** A child process with one thread, started when it is first used. */
+export function isolate(settings: Settings): Compute {
+  return createIsolated(assets.isolatedProcess, poolOf(settings, 1, GB / 4));
+}
+
 export function createPlanner(settings: Settings, warm: boolean): Planner {
   // Its heap is bounded, and it must not be blamed for what the shards in the same process use.
   const pool = { ...poolOf(settings, 2, 0), heapBytes: 2 * GB, residentBytes: Infinity, warmThreads: warm ? 1 : 0 };
-  return new Planner(createPool(pool), settings.limits, version);
+  const child = createProcessPool(1, () => isolate(settings));
+  return new TimingPlanner(createPool(pool), child, settings.limits, version);
 }
 
 export function launchWorker(

@@ -2,19 +2,20 @@ import { resolve } from "node:path";
 import type { GuardSettings } from "@hstar/api";
 import { HstarError } from "@hstar/study";
 import { type Limits, limitsFromEnv, limitVariable } from "@hstar/sweep/limits";
+import type { ReadModule } from "../modules/module.ts";
 import { allottedCpus } from "./cpus.ts";
 
 export interface HostOptions {
   readonly server?: string;
   readonly data?: string;
   readonly threads?: number;
-  readonly study?: readonly string[];
+  readonly study?: readonly ReadModule[];
 }
 
 /** What a process that holds the database, plans or computes is told by its flags and its environment. */
 export interface Settings {
   readonly threads: number;
-  readonly modules: readonly string[];
+  readonly modules: readonly ReadModule[];
   readonly limits: Limits;
   readonly taskTimeoutSeconds: number;
   readonly probeSeconds: number;
@@ -63,7 +64,7 @@ function guardSettings(): GuardSettings {
 export function settingsOf({ threads, study = [] }: HostOptions): Settings {
   return {
     threads: threads ?? allottedCpus(process.env),
-    modules: study.map((path) => resolve(path)),
+    modules: study,
     limits: limitsFromEnv(process.env),
     taskTimeoutSeconds: positiveSetting("HSTAR_TASK_TIMEOUT_SECONDS", 60),
     probeSeconds: positiveSetting("HSTAR_DATABASE_PROBE_SECONDS", 4),

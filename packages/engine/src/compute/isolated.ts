@@ -39,10 +39,10 @@ export function createIsolated(processFile: URL, pool: PoolOptions): Compute {
   return {
     async send(name, input, { signal, timeoutSeconds }): Promise<ThreadAnswer> {
       signal?.throwIfAborted();
-      if (!child?.connected) child = fork(processFile, [JSON.stringify(pool)], CHILD);
+      if (!child?.connected) child = fork(processFile, [], CHILD);
       const answer = answerOf(child, signal);
       // A child that is gone is reported by its exit.
-      child.send({ name, input, timeoutSeconds } satisfies IsolatedRequest, () => {});
+      child.send({ pool, name, input, timeoutSeconds } satisfies IsolatedRequest, () => {});
       return answer.catch((error) => close().then(() => Promise.reject(error)));
     },
     close,

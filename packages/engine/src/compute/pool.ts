@@ -7,7 +7,8 @@ import { type Compute, Crash } from "./compute.ts";
 export interface PoolOptions {
   /** The URL of a script whose default export comes from `serveOperations`. */
   readonly threadFile: string;
-  readonly modules: readonly string[];
+  /** Handed to that script, which loads users' studies from them. */
+  readonly modules: readonly unknown[];
   readonly threads: number;
   /** Threads started at once and kept. The others come and go with the work. */
   readonly warmThreads: number;

@@ -10,6 +10,7 @@ import { simulate } from "./simulate.ts";
 import { fitSlopes } from "./slopes.ts";
 import { summarise } from "./summarise.ts";
 import { survey, timeTheory } from "./survey.ts";
+import { timeReplication, trial } from "./trial.ts";
 
 type Operation<Input, Output> = (input: Input, studies: readonly Study[]) => Output;
 
@@ -26,6 +27,8 @@ const operations = {
   prepare,
   survey: onSweep(survey),
   timeTheory: onSweep<object, number>(timeTheory),
+  timeReplication: onSweep(timeReplication),
+  trial: onSweep(trial),
   replay: onSweep(replay),
   expand: onSweep(expand),
   reopen: onSweep(reopen),
@@ -46,11 +49,11 @@ export type OperationName = keyof typeof operations;
 export type InputOf<Name extends OperationName> = Parameters<(typeof operations)[Name]>[0];
 export type OutputOf<Name extends OperationName> = ReturnType<(typeof operations)[Name]>;
 
-export interface ThreadRequest {
+export interface ThreadRequest<Module = unknown> {
   readonly name: OperationName;
   readonly input: unknown;
   /** The users' studies to load beside the built-in ones. */
-  readonly modules: readonly string[];
+  readonly modules: readonly Module[];
   /** Shared memory, set to 1 once the studies are loaded: the operation's time counts from then. */
   readonly begun: Int32Array;
 }
@@ -59,13 +62,14 @@ export type ThreadAnswer =
   { readonly output: unknown; readonly seconds: number } | { readonly problem: Problem } | { readonly error: string };
 
 /** The function that a compute thread exports to Piscina. */
-export function serveOperations(
-  loadStudies: (modules: readonly string[]) => Promise<Study[]>,
-): (request: ThreadRequest) => Promise<ThreadAnswer> {
-  let studies: Study[] | undefined;
+export function serveOperations<Module>(
+  loadStudies: (modules: readonly Module[]) => Promise<Study[]>,
+): (request: ThreadRequest<Module>) => Promise<ThreadAnswer> {
+  let loading: Promise<Study[]> | undefined;
   return async ({ name, input, modules, begun }) => {
     try {
-      studies ??= await loadStudies(modules);
+      loading ??= loadStudies(modules);
+      const studies = await loading;
       Atomics.store(begun, 0, 1);
       const start = performance.now();
       const output = (operations[name] as Operation<unknown, unknown>)(input, studies);

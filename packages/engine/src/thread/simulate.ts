@@ -72,7 +72,7 @@ class Shard {
     const steps: Estimates[][] = [];
     const largest = Math.ceil(TASK_ESTIMATES / 2 / this.#sweep.design.rowsPerCell);
     let done = 0;
-    let step = seconds < STEP_SECONDS ? 4 : 2;
+    let step = this.#sweep.study.manifest.unpriced ? 1 : seconds < STEP_SECONDS ? 4 : 2;
     let searching = false;
     while (done < count && !this.#isFull) {
       const size = Math.min(step, count - done, largest);

@@ -1,4 +1,13 @@
-import { type Cell, Groups, optimumOf, resolveCell, resultRows, sampleCells, seriesKeys } from "@hstar/sweep";
+import {
+  type Cell,
+  Groups,
+  optimumOf,
+  resolveCell,
+  resultRows,
+  rowIdentity,
+  sampleCells,
+  seriesKeys,
+} from "@hstar/sweep";
 import type { OpenSweep } from "./designs.ts";
 
 /** Larger sweeps are judged by a sample of about this many rows. */
@@ -59,11 +68,13 @@ export function timeTheory({ design, study, limits }: OpenSweep): number {
   });
   if (!design.optimize) return ofCells;
   const groups = new Groups(design, design.optimize);
+  const { over } = design.optimize;
   // Any contest will do: the search for the theory's optimum is what takes the time.
   const read = (ordinal: number): [string, number, number, number] | null => {
     const cell = resolveCell(design, study, Math.floor(ordinal / design.rowsPerCell), limits);
     const row = cell?.rows.find((candidate) => candidate.ordinal === ordinal);
-    return row ? [row.status, ordinal, ordinal + 1, 0] : null;
+    if (!cell || !row) return null;
+    return [row.status, Number(rowIdentity(design, cell, row)[over]), ordinal + 1, 0];
   };
   return ofCells + extrapolate(groups.count, (group) => void optimumOf(design, study, groups, group, read));
 }

@@ -1,4 +1,4 @@
-import type { Json, Manifest, Target, Variant } from "@hstar/study";
+import { HstarError, type Json, type Manifest, type Target, type Variant } from "@hstar/study";
 import { DEFAULTS, type Spec, sweepFileSchema } from "../file/schema.ts";
 import { validate } from "../file/validate.ts";
 import { formatCount, type Limits, overLimit } from "../limits.ts";
@@ -23,7 +23,10 @@ export function designSweep(
   const manifest = manifests.find(({ name }) => name === spec.study);
   if (!manifest) {
     const names = manifests.map(({ name }) => name);
-    throw unknownName(["study"], spec.study, "a known study", names);
+    const { problem } = unknownName(["study"], spec.study, "a known study", names);
+    const own =
+      "For one of your own, give --study MODULE to `hstar run` or, with a server, to `hstar serve` and its workers.";
+    throw new HstarError({ ...problem, remedy: `${problem.remedy} ${own}` });
   }
   const notes: string[] = [];
   const grid = designGrid(spec, manifest, limits, notes);

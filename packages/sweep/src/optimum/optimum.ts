@@ -1,3 +1,4 @@
+import { canonicalJson } from "@hstar/numerics";
 import type { Scalar, Study, TheoryOptimum } from "@hstar/study";
 import { resolveCell } from "../design/index.ts";
 import type { Design } from "../design/types.ts";
@@ -19,15 +20,30 @@ export function contestColumns({ optimize, replications }: Design): string[] {
   return ["status", optimize.over, replications > 0 ? optimize.by : "theoryMse", `${optimize.by}Se`];
 }
 
-/** The least of the theory's optima over the tuned settings; `ordinals` holds a row of each. */
-function theoryOptimum(design: Design, study: Study, over: string, ordinals: readonly number[]): TheoryOptimum | null {
+/** The curves along an option, for which `Groups` gives each variant a curve of its own. */
+function joinAlong(design: Design, option: string, curves: readonly Entry[][]): Entry[][] {
+  const joined = new Map<string, Entry[]>();
+  for (const entry of curves.flat()) {
+    const { options } = design.variants[Math.floor((entry.ordinal % design.rowsPerCell) / design.targetNames.length)];
+    const key = canonicalJson([Math.floor(entry.ordinal / design.rowsPerCell), { ...options, [option]: null }]);
+    const curve = joined.get(key) ?? [];
+    joined.set(key, curve);
+    curve.push(entry);
+  }
+  return [...joined.values()];
+}
+
+/** The least of the theory's optima over the tuned settings, each of which has a curve. */
+function theoryOptimum(design: Design, study: Study, over: string, curves: readonly Entry[][]): TheoryOptimum | null {
   let best: TheoryOptimum | null = null;
-  for (const ordinal of ordinals) {
+  for (const curve of curves.filter(({ length }) => length > 0)) {
+    const [{ ordinal }] = curve;
     const cell = resolveCell(design, study, Math.floor(ordinal / design.rowsPerCell), NO_LIMITS);
     const row = cell?.rows.find((candidate) => candidate.ordinal === ordinal);
     if (!cell || !row) continue;
     const [variant, target] = [design.variants[row.variant], cell.targets[row.target]];
-    const found = study.theoryOptimum?.({ parameters: cell.parameters, variant, target, over });
+    const values = curve.map(({ value }) => value);
+    const found = study.theoryOptimum?.({ parameters: cell.parameters, variant, target, over, values });
     if (found && (!best || found.mse < best.mse)) best = found;
   }
   return best;
@@ -54,8 +70,9 @@ export function optimumOf(
   if (!verdict || !design.optimize) return null;
 
   const { winner, bracketLow, bracketHigh, edge, profile } = verdict;
-  const firsts = curves.flatMap((curve) => curve.slice(0, 1).map(({ ordinal }) => ordinal));
-  const theory = groups.overIsFree ? theoryOptimum(design, study, design.optimize.over, firsts) : null;
+  const { over } = design.optimize;
+  const free = design.variedOptions.includes(over) ? joinAlong(design, over, curves) : groups.overIsFree ? curves : [];
+  const theory = theoryOptimum(design, study, over, free);
   const simulated = design.replications > 0;
   return {
     winner: winner.ordinal,

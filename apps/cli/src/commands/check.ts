@@ -1,0 +1,87 @@
+import { call, type Prepared } from "@hstar/engine";
+import { HstarError, messageOf } from "@hstar/study";
+import { isBadInput } from "../errors.ts";
+import { ExitCode } from "../exit-code.ts";
+import { isolate } from "../host/parts.ts";
+import { type Settings, settingsOf } from "../host/settings.ts";
+import { interruptibly } from "../interrupt.ts";
+import type { ReadModule } from "../modules/module.ts";
+import { readModules } from "../modules/read.ts";
+import { type Fact, note, printFacts } from "../output.ts";
+import { namingFile, readSweepFile, type SweepFile } from "../sweep-file.ts";
+import { exampleSweep } from "./check/example-sweep.ts";
+import { hazardsIn } from "./check/hazards.ts";
+import { type Finding, runTrials } from "./check/trials.ts";
+
+/** The sweep to try, and what to make of its refusal. */
+interface Subject {
+  readonly text: string;
+  readonly cells: string;
+  refused(error: unknown): never;
+}
+
+function fromFile(file: SweepFile): Subject {
+  return { text: file.text, cells: `from ${file.name}`, refused: namingFile(file) };
+}
+
+function fromDefaults(study: ReadModule["studies"][number]): Subject {
+  const sweep = exampleSweep(study);
+  const chosen = [sweep.parameters, ...sweep.estimators.flatMap(Object.values)].flatMap(Object.entries);
+  const values = new Set(chosen.map(([name, value]) => `${name} = ${value}`));
+  return {
+    text: JSON.stringify(sweep),
+    cells: ["the defaults", ...values].join(", "),
+    refused(error): never {
+      if (!isBadInput(error) || error.code !== "nothing_to_run") throw error;
+      throw new HstarError({ ...error.problem, remedy: "Name a sweep file after the module, to try its cells." });
+    },
+  };
+}
+
+/** Prints what was found, and says whether all is well. */
+async function checkOne(
+  module: ReadModule,
+  subject: Subject,
+  settings: Settings,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const children = [isolate(settings), isolate(settings)] as const;
+  const options = { signal, timeoutSeconds: settings.taskTimeoutSeconds };
+  const input = { text: subject.text, overrides: { replications: 2 }, limits: settings.limits, version: "" };
+  let prepared: Prepared | undefined;
+  let findings: Finding[];
+  try {
+    const { output } = await call(children[0], "prepare", input, options).catch(subject.refused);
+    prepared = ofModule(module, output);
+    findings = await runTrials(prepared, children, options);
+  } catch (error) {
+    signal.throwIfAborted();
+    if (!prepared && isBadInput(error) && error.code !== "faulty_study") throw error;
+    findings = [["runs", messageOf(error)]];
+  } finally {
+    await Promise.all(children.map((child) => child.close()));
+  }
+  const title = prepared ? `${prepared.sweep.study}, fingerprint ${prepared.sweep.fingerprint}` : null;
+  const verdicts = findings.map(([label, fault]): Fact => [label, fault === null ? "ok" : `FAILED. ${fault}`]);
+  await printFacts([["study", title], ["cells", subject.cells], ...verdicts]);
+  return findings.every(([, fault]) => fault === null);
+}
+
+function ofModule({ path, studies }: ReadModule, prepared: Prepared): Prepared {
+  const { study: name } = prepared.sweep;
+  if (studies.some((study) => study.name === name)) return prepared;
+  const message = `The sweep file is for the study ${name}, which is not in ${path}.`;
+  throw new HstarError({ code: "other_study", message, remedy: "Name a sweep file of this module's study, or none." });
+}
+
+export async function check(path: string, file: string | undefined): Promise<ExitCode> {
+  const [module] = await readModules([path]);
+  const settings = settingsOf({ study: [module] });
+  const subjects = file === undefined ? module.studies.map(fromDefaults) : [fromFile(await readSweepFile(file))];
+  let passed = true;
+  await interruptibly(async (signal) => {
+    for (const subject of subjects) passed = (await checkOne(module, subject, settings, signal)) && passed;
+  });
+  for (const hazard of hazardsIn(module)) note(hazard);
+  return passed ? ExitCode.done : ExitCode.failed;
+}

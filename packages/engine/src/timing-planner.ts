@@ -1,0 +1,42 @@
+import { randomUUID } from "node:crypto";
+import type { SweepPlan } from "@hstar/client";
+import type { Store } from "@hstar/store";
+import { messageOf } from "@hstar/study";
+import type { Limits } from "@hstar/sweep";
+import { type Compute, call } from "./compute/compute.ts";
+import { Planner } from "./planner.ts";
+import type { Prepared } from "./thread/prepare.ts";
+
+const DEADLINE_SECONDS = 10;
+
+/** Also plans studies that state no cost, by timing them in a child process: they may hang, or kill it. */
+export class TimingPlanner extends Planner {
+  readonly #child: Compute;
+
+  constructor(pool: Compute, child: Compute, limits: Limits, version: string) {
+    super(pool, limits, version);
+    this.#child = child;
+  }
+
+  override async plan(prepared: Prepared, threads: number, series: Store["series"] | null): Promise<SweepPlan> {
+    const { study: name } = prepared.sweep;
+    const isUnpriced = (await this.studies()).some((study) => study.name === name && study.unpriced);
+    const isTimed = isUnpriced && prepared.plan.replications > 0;
+    return super.plan(isTimed ? { ...prepared, plan: await this.#timed(prepared) } : prepared, threads, series);
+  }
+
+  async #timed({ sweep: { spec, fingerprint }, plan }: Prepared): Promise<Prepared["plan"]> {
+    const input = { sweep: { id: randomUUID(), spec, fingerprint, limits: this.limits }, cells: plan.cells };
+    try {
+      const { output } = await call(this.#child, "timeReplication", input, { timeoutSeconds: DEADLINE_SECONDS });
+      return { ...plan, cpuSeconds: output * plan.replications };
+    } catch (error) {
+      const note = `The study could not be timed, so the estimated time leaves out its replications. ${messageOf(error)}`;
+      return { ...plan, cpuSeconds: 0, notes: [...plan.notes, note] };
+    }
+  }
+
+  override async close(): Promise<void> {
+    await Promise.all([super.close(), this.#child.close()]);
+  }
+}

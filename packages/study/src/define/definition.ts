@@ -1,0 +1,81 @@
+import type { Json } from "../values.ts";
+import type { Random } from "./stream.ts";
+
+/** A parameter of a study or an option of an estimator. One with no default must be given in the sweep file. */
+export type Parameter = { readonly description?: string } & (
+  | {
+      /** `min` and `max` are allowed themselves; `above` and `below` are not. */
+      readonly type: "number" | "integer";
+      readonly default?: number;
+      readonly min?: number;
+      readonly max?: number;
+      readonly above?: number;
+      readonly below?: number;
+    }
+  | { readonly type: "choice"; readonly choices: readonly string[]; readonly default?: string }
+  | { readonly type: "structure"; readonly default?: Json }
+);
+
+export type Parameters = Readonly<Record<string, Parameter>>;
+
+type ValueOf<P> = P extends { readonly choices: readonly (infer Choice)[] }
+  ? Choice
+  : P extends { readonly type: "structure" }
+    ? unknown
+    : number;
+
+/** The values of these parameters or options, by name. */
+export type Settings<P> = { readonly [Name in keyof P]: ValueOf<P[Name]> };
+
+/** One value or, for a study with `targets`, one for each. */
+type PerTarget<Target extends string, Value> = [Target] extends [never] ? Value : Readonly<Record<Target, Value>>;
+
+/** What theory predicts of an estimator's error. `method` says how far to trust it. */
+export type Theory = ({ readonly bias: number; readonly variance: number } | { readonly mse: number }) & {
+  readonly method?: "exact" | "linearised" | "asymptotic";
+};
+
+export interface EstimatorDefinition<P, Options, Data, Target extends string = never> {
+  readonly description?: string;
+  readonly options?: Options & Parameters;
+  /** `data` is this call's own copy, and `random` this variant's own stream. NaN is counted as undefined. */
+  estimate(data: Data, settings: Settings<P> & Settings<Options>, random: Random): PerTarget<Target, number>;
+  /** Null where there is none. */
+  theory?(settings: Settings<P> & Settings<Options>): PerTarget<Target, Theory | null> | null;
+}
+
+export interface StudyDefinition<P, Options, Data, Target extends string = never> {
+  /** As a sweep file's `study` gives it. It also keys the random streams. */
+  readonly name: string;
+  readonly description?: string;
+  readonly parameters: P;
+  /** The names of the quantities to estimate, if there are several. */
+  readonly targets?: readonly Target[];
+  /** Why a cell cannot run, if it cannot. */
+  unrunnable?(parameters: Settings<P>): string | false | null | undefined;
+  /** One data set, made of numbers, text, typed arrays, arrays, plain objects, maps and sets. */
+  simulate(parameters: Settings<P>, random: Random): Data;
+  truth(parameters: Settings<P>): PerTarget<NoInfer<Target>, number>;
+  readonly estimators: {
+    readonly [Name in keyof Options]: EstimatorDefinition<NoInfer<P>, Options[Name], NoInfer<Data>, NoInfer<Target>>;
+  };
+}
+
+/** A definition as hstar sees it: JavaScript may return anything. */
+export interface Unchecked {
+  readonly name: string;
+  readonly description?: string;
+  readonly parameters: Parameters;
+  readonly targets?: readonly string[];
+  unrunnable?(parameters: object): unknown;
+  simulate(parameters: object, random: Random): unknown;
+  truth(parameters: object): unknown;
+  readonly estimators: Readonly<Record<string, UncheckedEstimator>>;
+}
+
+export interface UncheckedEstimator {
+  readonly description?: string;
+  readonly options?: Parameters;
+  estimate(data: unknown, settings: object, random: Random): unknown;
+  theory?(settings: object): unknown;
+}
