@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { build } from "./build.mjs";
 import { nodeBundle } from "./esbuild-options.mjs";
+import { libraryEntries } from "./library.mjs";
 import { root, runNode } from "./run.mjs";
 
 /** Runs a TypeScript program of test/ from the root, against a fresh bundle or the one in HSTAR_DIST. */
@@ -9,6 +10,7 @@ export async function runProgram(entry, name, args) {
   const esbuild = await import("esbuild");
   // As deep as test/support, so that paths from import.meta.dirname to the root still hold.
   const outfile = join(root, ".cache", "bench", `${name}.js`);
-  await esbuild.build({ ...nodeBundle, entryPoints: [entry], outfile });
+  const alias = { "hstar/study": join(root, libraryEntries.study) };
+  await esbuild.build({ ...nodeBundle, alias, entryPoints: [entry], outfile });
   runNode([outfile, ...args]);
 }

@@ -1,6 +1,7 @@
 // Times the tuned studies against NumPy, each on one thread and by CPU time. Run from the repository's root.
 import { lq, mrp } from "@hstar/studies";
 import { compare, type Race } from "./races/compare.ts";
+import ou from "./studies/ou.ts";
 
 const B = 16384;
 const LAYERED = { family: "layered", W: 5, T: 120, instance: 1, trajectories: 2000, noise: "uniform" };
@@ -17,6 +18,10 @@ function lqRace(N: number, goal?: number): Race {
   };
 }
 
+function ouRace(N: number, goal?: number): Race {
+  return { ...lqRace(N, goal), study: ou, transitions: () => (B / N) * (N - 1) };
+}
+
 function mrpRace(sampling: string, goal: number): Race {
   return {
     name: sampling,
@@ -30,6 +35,7 @@ function mrpRace(sampling: string, goal: number): Race {
 }
 
 compare(`lq with LSTD and Monte Carlo, B = ${B}`, [lqRace(4), lqRace(256, 6), lqRace(B)]);
+compare("The same work in a user's study, test/bench/studies/ou.ts", [ouRace(256, 4), ouRace(B)]);
 compare("mrp with TD and Monte Carlo, 5 states × 119 layers × 2,000 trajectories", [
   mrpRace("paths", 6),
   mrpRace("counts", 15),
