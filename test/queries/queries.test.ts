@@ -1,26 +1,15 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { HstarClient, parseWhere, satisfies, TABLE_NAMES } from "@hstar/client";
+import { HstarClient, parseWhere, satisfies, sorted, TABLE_NAMES } from "@hstar/client";
 import { parse } from "csv-parse/sync";
 import { beforeAll, describe, expect, test } from "vitest";
 import { call, expectProblem } from "../api/http.ts";
 import { hstar, tempFolder } from "../support/cli.ts";
 import { startCluster } from "../support/cluster.ts";
 import { lqSweep, runSweep, startEmbedded, studyModule } from "../support/sweeps.ts";
-import { awkwardSweep, NAMES } from "./sweeps.ts";
+import { awkwardSweep, NAMES, sorted } from "./sweeps.ts";
 
 const study = studyModule("awkward");
-
-/** Stable, so ties stay in grid order. */
-function sorted(rows, keys) {
-  const lateness = (value) => (value === null ? 2 : Number.isNaN(value) ? 1 : 0);
-  const by = (key) => (x, y) => {
-    const [a, b] = [x, y].map((row) => row[key.replace("-", "")]);
-    if (lateness(a) || lateness(b)) return lateness(a) - lateness(b);
-    return (a < b ? -1 : a > b ? 1 : 0) * (key.startsWith("-") ? -1 : 1);
-  };
-  return keys.reduceRight((all, key) => all.toSorted(by(key)), rows);
-}
 
 async function collect({ pages }) {
   const rows = [];

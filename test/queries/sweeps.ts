@@ -24,3 +24,14 @@ export function awkwardSweep(changes: object = {}) {
     ...changes,
   };
 }
+
+/** Stable, so ties stay in grid order. */
+export function sorted(rows, keys) {
+  const lateness = (value) => (value === null ? 2 : Number.isNaN(value) ? 1 : 0);
+  const by = (key) => (x, y) => {
+    const [a, b] = [x, y].map((row) => row[key.replace("-", "")]);
+    if (lateness(a) || lateness(b)) return lateness(a) - lateness(b);
+    return (a < b ? -1 : a > b ? 1 : 0) * (key.startsWith("-") ? -1 : 1);
+  };
+  return keys.reduceRight((all, key) => all.toSorted(by(key)), rows);
+}

@@ -40,7 +40,7 @@ test.each(["results", "optimum", "profile"])("the view %s holds what the API giv
       const { seed: expectedSeed, ...rest } = rows[i];
       expect(Number(seed)).toBe(expectedSeed);
       for (const [name, value] of Object.entries(typed)) {
-        expect(value, name).toBe(rest[camelCase(name)] ?? null);
+        expect(value, name).toEqual(rest[camelCase(name)] ?? null);
         delete rest[camelCase(name)];
       }
       const texts = (row) => Object.entries(row).flatMap(([name, value]) => (value === null ? [] : `${name} ${value}`));

@@ -5,7 +5,17 @@ import { onFinish } from "../support/cleanup.ts";
 import { freshDatabase, hasServers, query } from "../support/servers.ts";
 import { until } from "../support/until.ts";
 
-const TABLES = ["sweep", "task", "failure", "result_row", "optimum_row", "profile_row", "series", "chunk"];
+const TABLES = [
+  "sweep",
+  "task",
+  "failure",
+  "result_row",
+  "result_bounds",
+  "optimum_row",
+  "profile_row",
+  "series",
+  "chunk",
+];
 const EMPTY = Object.fromEntries(TABLES.map((table) => [table, 0]));
 const range = (from, to) => Array.from({ length: to - from }, (_, i) => from + i);
 const keyOf = (n) => n.toString(16).padStart(8, "0");

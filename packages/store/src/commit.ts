@@ -1,8 +1,9 @@
 import type { Failure } from "@hstar/client";
 import { insertChunks, type NewChunks } from "./chunks.ts";
 import type { Client, Database } from "./database.ts";
-import { storable } from "./encoding.ts";
+import { encodeColumns, storable } from "./encoding.ts";
 import { addSlopes, insertOptima, type NewOptima } from "./optima.ts";
+import { widenBounds } from "./query/bounds.ts";
 import { failRows, type RowUpdates, type Stops, stopRows, updateRows } from "./rows.ts";
 import { lockSweep } from "./sql.ts";
 import type { SweepDefinition } from "./sweeps.ts";
@@ -53,6 +54,21 @@ async function recordFailures(client: Client, sweep: SweepDefinition, failures: 
   return written.filter(({ fresh }) => fresh).length;
 }
 
+/** The values that a result gives to rows of the results table. */
+function valuesWritten({ description }: SweepDefinition, result: TaskResult): RowUpdates[] {
+  const { rows = [], stopped = [], failures = [] } = result;
+  const { rowsPerCell } = description;
+  const stops = stopped.flat();
+  const failed = failures.flatMap(({ cell }) =>
+    cell === null ? [] : Array.from({ length: rowsPerCell }, (_, i) => cell * rowsPerCell + i),
+  );
+  return [
+    ...rows,
+    { ordinals: stops.map(([ordinal]) => ordinal), columns: stops.map(([, why]) => encodeColumns({ stopped: why })) },
+    { ordinals: failed, columns: failed.map(() => encodeColumns({ status: "failed" })) },
+  ];
+}
+
 /**
  * Finishes a task and stores its result, all or nothing. A stalled job is delivered again, so several
  * workers can get this far; only one deletes the task, and the others are told false and change nothing.
@@ -82,6 +98,7 @@ export async function commitTask(
     await insertTasks(client, sweep.id, task.parent, next);
 
     // Rows that other tasks also write come last, so that their locks are held briefly.
+    await widenBounds(client, sweep.number, valuesWritten(sweep, result));
     const change = next.length - 1;
     if (task.parent !== null && change !== 0) {
       await client.$executeRaw`

@@ -78,6 +78,7 @@ export class Deletions {
     const owned = {
       task: Prisma.sql`sweep_id = ${id}`,
       failure: Prisma.sql`sweep_id = ${id}`,
+      result_bounds: Prisma.sql`sweep = ${number}`,
       optimum_row: Prisma.sql`sweep = ${number}`,
       profile_row: Prisma.sql`sweep = ${number}`,
     };

@@ -3,6 +3,7 @@ import type { Stopped } from "@hstar/sweep";
 import { Prisma } from "../generated/prisma/client.ts";
 import type { Client, Database } from "./database.ts";
 import { encodeColumns } from "./encoding.ts";
+import { widenBounds } from "./query/bounds.ts";
 import { integers, lines, lockSeries, lockSweep } from "./sql.ts";
 import type { SweepDefinition } from "./sweeps.ts";
 
@@ -99,6 +100,7 @@ export class Rows {
         SELECT ${sweep}, ordinal, (SELECT id FROM series WHERE series.key = decode(u.key, 'hex')), columns::jsonb
         FROM unnest(${integers(ordinals)}, ${lines(keys)}, ${lines(columns)}) AS u(ordinal, key, columns)
         ON CONFLICT DO NOTHING`;
+      await widenBounds(client, sweep, [{ ordinals, columns }]);
       return created < distinct.length;
     });
   }

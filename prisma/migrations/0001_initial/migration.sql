@@ -63,6 +63,18 @@ CREATE TABLE "result_row" (
 );
 
 -- CreateTable
+CREATE TABLE "result_bounds" (
+    "sweep" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "block" INTEGER NOT NULL,
+    "low" DOUBLE PRECISION NOT NULL,
+    "high" DOUBLE PRECISION NOT NULL,
+    "texts" INTEGER NOT NULL,
+
+    CONSTRAINT "result_bounds_pkey" PRIMARY KEY ("sweep","name","block")
+);
+
+-- CreateTable
 CREATE TABLE "optimum_row" (
     "sweep" INTEGER NOT NULL,
     "ordinal" INTEGER NOT NULL,
@@ -172,6 +184,7 @@ SELECT r.kind, s.id AS sweep, s.name, r.ordinal,
     (r.columns->>'undefined')::int AS undefined,
     (r.columns->>'diverged')::int AS diverged,
     (r.columns->>'unstable')::int AS unstable,
+    r.columns->>'stopped' AS stopped,
     (r.columns->>'truth')::float8 AS truth,
     (r.columns->>'mean')::float8 AS mean,
     (r.columns->>'bias')::float8 AS bias,
@@ -184,7 +197,7 @@ SELECT r.kind, s.id AS sweep, s.name, r.ordinal,
     (r.columns->>'mseRatio')::float8 AS mse_ratio,
     (r.columns->>'mseRatioSe')::float8 AS mse_ratio_se,
     (r.columns->>'theoryMse')::float8 AS theory_mse,
-    r.columns - '{study,seed,estimator,target,status,note,replications,undefined,diverged,unstable,truth,mean,
+    r.columns - '{study,seed,estimator,target,status,note,replications,undefined,diverged,unstable,stopped,truth,mean,
         bias,biasSe,variance,mse,mseSe,medianAbsError,medianAbsErrorSe,mseRatio,mseRatioSe,theoryMse}'::text[] AS other
 FROM sweep s JOIN (
     SELECT 'results' AS kind, sweep, ordinal, columns FROM result_row
@@ -196,19 +209,33 @@ WHERE s.state <> 'deleting';
 
 CREATE VIEW "results" AS
 SELECT sweep, name, ordinal, study, seed, estimator, target, status, note, replications, undefined, diverged, unstable,
-    truth, mean, bias, bias_se, variance, mse, mse_se,
+    stopped, truth, mean, bias, bias_se, variance, mse, mse_se,
     median_abs_error, median_abs_error_se, mse_ratio, mse_ratio_se, theory_mse, other
 FROM typed_row WHERE kind = 'results';
 
 CREATE VIEW "optimum" AS
 SELECT sweep, name, ordinal, study, seed, estimator, target, status, note, replications, undefined, diverged, unstable,
-    truth, mean, bias, bias_se, variance, mse, mse_se,
-    median_abs_error, median_abs_error_se, mse_ratio, mse_ratio_se, theory_mse, other
+    stopped, truth, mean, bias, bias_se, variance, mse, mse_se,
+    median_abs_error, median_abs_error_se, mse_ratio, mse_ratio_se, theory_mse,
+    (other->>'bracketLow')::float8 AS bracket_low,
+    (other->>'bracketHigh')::float8 AS bracket_high,
+    translate(other->>'ties', '[]', '{}')::float8[] AS ties,
+    (other->>'pBest')::float8 AS p_best,
+    other->>'edge' AS edge,
+    (other->>'theoryOptimum')::float8 AS theory_optimum,
+    (other->>'theoryOptimumMse')::float8 AS theory_optimum_mse,
+    other->>'theoryEdge' AS theory_edge,
+    (other->>'slope')::float8 AS slope,
+    (other->>'slopeLow')::float8 AS slope_low,
+    (other->>'slopeHigh')::float8 AS slope_high,
+    (other->>'theorySlope')::float8 AS theory_slope,
+    other - '{bracketLow,bracketHigh,ties,pBest,edge,theoryOptimum,theoryOptimumMse,theoryEdge,
+        slope,slopeLow,slopeHigh,theorySlope}'::text[] AS other
 FROM typed_row WHERE kind = 'optimum';
 
 CREATE VIEW "profile" AS
 SELECT sweep, name, ordinal, study, seed, estimator, target, status, note, replications, undefined, diverged, unstable,
-    truth, mean, bias, bias_se, variance, mse, mse_se,
+    stopped, truth, mean, bias, bias_se, variance, mse, mse_se,
     median_abs_error, median_abs_error_se, mse_ratio, mse_ratio_se, theory_mse, other
 FROM typed_row WHERE kind = 'profile';
 

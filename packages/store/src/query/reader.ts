@@ -4,9 +4,10 @@ import { LRUCache } from "lru-cache";
 import { Prisma } from "../../generated/prisma/client.ts";
 import type { Database } from "../database.ts";
 import { integers } from "../sql.ts";
+import { BLOCK_ROWS, blocksLeading, blocksPassing } from "./bounds.ts";
 import type { Position } from "./cursor.ts";
 import { filterOf, orderOf, reaches, valuesOf } from "./expressions.ts";
-import type { Scope } from "./scope.ts";
+import { isNumeric, type Scope } from "./scope.ts";
 
 export interface Selection {
   readonly scope: Scope;
@@ -29,6 +30,8 @@ interface Order {
 
 /** One sort yields the keys of this many rows. */
 const ORDER_ROWS = 1_000_000;
+/** A first page is looked for in this many blocks, to learn how far into the order it can reach. */
+const LEADING_BLOCKS = 32;
 export const KEEP_ORDER_MS = 60_000;
 
 const SOURCES = {
@@ -38,6 +41,23 @@ const SOURCES = {
     (SELECT columns FROM result_row r WHERE r.sweep = p.sweep AND r.ordinal = p.result) FROM profile_row p)`,
   replications: Prisma.sql`(SELECT * FROM result_row WHERE series_id IS NOT NULL AND columns->>'status' = 'ok')`,
 };
+
+/** Whether the table's ordinals are those of the results rows, whose blocks have bounds. */
+function hasBounds({ table }: Scope): boolean {
+  return table === "results" || table === "replications";
+}
+
+/** The rows of the blocks that this query lists, in grid order. */
+function rowsIn(blocks: Prisma.Sql, { table }: Scope, firstOrdinal = 0): Prisma.Sql {
+  return Prisma.sql`(
+    SELECT r.* FROM (
+      SELECT sweep, block * ${BLOCK_ROWS}::int AS first FROM (${blocks}) AS listed
+      WHERE block >= ${Math.floor(firstOrdinal / BLOCK_ROWS)} ORDER BY sweep, block OFFSET 0) b,
+    LATERAL (
+      SELECT * FROM ${SOURCES[table]} s
+      WHERE s.sweep = b.sweep AND s.ordinal >= b.first AND s.ordinal < b.first + ${BLOCK_ROWS}::int
+      ORDER BY s.ordinal OFFSET 0) r)`;
+}
 
 /** Returns a function that gives a stored row these columns, with null for those it lacks. */
 export function decoderOf(columns: readonly Column[]): (stored: Row, given: Row) => Record<string, Row[string]> {
@@ -83,11 +103,14 @@ export class Reader {
     const rows: StoredRow[] = [];
     for (const { number } of scope.members) {
       if (rows.length === count || (from && number < from.sweep)) continue;
+      const first = number === from?.sweep ? from.ordinal : 0;
+      const blocks = hasBounds(scope) ? blocksPassing([number], conditions) : null;
+      // Blocks come in order already, and to sort their rows Postgres would read them all.
       const found = await this.#collect(Prisma.sql`
-        SELECT sweep, ordinal, '[]' AS sorted_by, columns FROM ${SOURCES[scope.table]} t
-        WHERE sweep = ${number} AND ordinal >= ${number === from?.sweep ? from.ordinal : 0}
-          AND ${filterOf(conditions, scope)}
-        ORDER BY ordinal LIMIT ${count - rows.length}`);
+        SELECT sweep, ordinal, '[]' AS sorted_by, columns
+        FROM ${blocks ? rowsIn(blocks, scope, first) : SOURCES[scope.table]} t
+        WHERE sweep = ${number} AND ordinal >= ${first} AND ${filterOf(conditions, scope)}
+        ${Prisma.raw(blocks ? "" : "ORDER BY ordinal")} LIMIT ${count - rows.length}`);
       rows.push(...found);
     }
     return rows;
@@ -98,7 +121,8 @@ export class Reader {
     let order = pass === null ? undefined : this.#orders.get(pass);
     let at = order && from ? indexIn(order, from) : -1;
     if (!order || at < 0 || (at + count > order.ordinals.length && !order.reachesEnd)) {
-      order = await this.#sort(selection, from, pass === null ? count : ORDER_ROWS);
+      const head = pass === null && from === null ? await this.#head(selection, count) : null;
+      order = head ?? (await this.#sort(selection, from, pass === null ? count : ORDER_ROWS));
       at = 0;
       if (pass !== null) this.#orders.set(pass, order);
     }
@@ -111,12 +135,35 @@ export class Reader {
       ORDER BY position`);
   }
 
+  /**
+   * The first `count` rows of a sort by a number, or null if the bounds do not help. Any `count` rows that pass put a
+   * limit on that number, and the limit is a further condition, which rules out blocks.
+   */
+  async #head(selection: Selection, count: number): Promise<Order | null> {
+    const { scope, conditions, sort } = selection;
+    const [key] = sort;
+    if (!hasBounds(scope) || !isNumeric(key.column)) return null;
+    const sweeps = scope.members.map(({ number }) => number);
+    const [last] = await this.#collect(Prisma.sql`
+      SELECT sweep, ordinal, ${valuesOf([key], scope)} AS sorted_by, NULL::jsonb AS columns
+      FROM ${rowsIn(blocksLeading(sweeps, conditions, key, LEADING_BLOCKS), scope)} t
+      WHERE ${filterOf(conditions, scope)} ORDER BY ${orderOf([key], scope)} OFFSET ${count - 1} LIMIT 1`);
+    const value = Number(last?.values[0] ?? Number.NaN);
+    if (Number.isNaN(value)) return null;
+    const within: Condition = { column: key.column, operator: key.descending ? ">=" : "<=", value };
+    const order = await this.#sort({ ...selection, conditions: [...conditions, within] }, null, count);
+    // In a running sweep, rows may have left the limit meanwhile.
+    return order.reachesEnd ? null : order;
+  }
+
   async #sort({ scope, conditions, sort }: Selection, from: Position | null, count: number): Promise<Order> {
+    const numbers = scope.members.map(({ number }) => number);
+    const blocks = hasBounds(scope) ? blocksPassing(numbers, conditions) : null;
     const [found] = await this.#db.query(
       (client) => client.$queryRaw<Record<"sweeps" | "ordinals", string | null>[]>`
         SELECT string_agg(sweep::text, ',') AS sweeps, string_agg(ordinal::text, ',') AS ordinals FROM (
-          SELECT sweep, ordinal FROM ${SOURCES[scope.table]} t
-          WHERE sweep = ANY (${integers(scope.members.map(({ number }) => number))}) AND ${filterOf(conditions, scope)}
+          SELECT sweep, ordinal FROM ${blocks ? rowsIn(blocks, scope) : SOURCES[scope.table]} t
+          WHERE sweep = ANY (${integers(numbers)}) AND ${filterOf(conditions, scope)}
             AND ${from ? reaches(sort, scope, from) : Prisma.sql`TRUE`}
           ORDER BY ${orderOf(sort, scope)} LIMIT ${count}) AS sorted`,
     );

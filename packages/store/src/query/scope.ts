@@ -1,5 +1,6 @@
 import { parseWhere, satisfies, type TableName } from "@hstar/client";
 import { type Column, HstarError } from "@hstar/study";
+import { ESTIMATE_COLUMNS } from "@hstar/sweep/columns";
 import type { Database } from "../database.ts";
 import { type Description, type SweepDefinition, VISIBLE } from "../sweeps.ts";
 
@@ -21,12 +22,6 @@ export interface Scope {
 
 const SWEEP: Column = { name: "sweep", type: "text" };
 const OF_SWEEP: readonly Column[] = [SWEEP, { name: "name", type: "text" }, { name: "study", type: "text" }];
-
-export const ESTIMATE_COLUMNS: readonly Column[] = [
-  { name: "replication", type: "integer" },
-  { name: "estimate", type: "number" },
-  { name: "outcome", type: "text" },
-];
 
 export function scopeOf({ id, number, description }: SweepDefinition, table: TableName): Scope {
   const { identity, optimum, results } = description.columns;
