@@ -5,6 +5,7 @@ import { type Connection, openStore } from "@hstar/store";
 import type { Worker } from "@hstar/worker";
 import { listExamples } from "../examples.ts";
 import { assets } from "./assets.ts";
+import { finishDeletions } from "./deletions.ts";
 import { createLog } from "./log.ts";
 import { createPlanner, launchWorker } from "./parts.ts";
 import type { Settings } from "./settings.ts";
@@ -36,7 +37,9 @@ export async function startServices(database: Connection, options: EmbeddedOptio
     }));
     return computing;
   };
+  const stopDeleting = role === "read" ? null : finishDeletions(store, log);
   const stop = async (): Promise<void> => {
+    stopDeleting?.();
     const running = await computing?.catch(() => null);
     await running?.stopReconciling();
     await running?.worker.drain(role === "serve" ? SERVE_GRACE_SECONDS : 0);
