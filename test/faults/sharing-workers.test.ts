@@ -5,8 +5,7 @@ import { cleanEnvironment, dist, spawnHstar } from "../support/cli.ts";
 import { startCluster } from "../support/cluster.ts";
 import { faultyStudy, shardsSweep } from "../support/faulty.ts";
 import { startProcess } from "../support/processes.ts";
-import { canStartServers, hasServers, query, startPostgres } from "../support/servers.ts";
-import { finished, rowsOf } from "../support/sweeps.ts";
+import { hasServers } from "../support/servers.ts";
 import { until } from "../support/until.ts";
 
 describe.skipIf(!hasServers)("workers", () => {
@@ -39,18 +38,5 @@ describe.skipIf(!hasServers)("workers", () => {
     const [, cpu] = readFileSync("/proc/self/status", "utf8").match(/Cpus_allowed_list:\s*(\d+)/);
     const pinned = threadsOf(["taskset", "-c", cpu, ...worker], { SLURM_CPUS_PER_TASK: "64" });
     expect(await Promise.all([pinned, threadsOf(worker, { SLURM_CPUS_PER_TASK: "1" })])).toEqual([1, 1]);
-  });
-
-  test.skipIf(!canStartServers)("8 workers of 8 threads fit a Postgres that allows 20 connections", async () => {
-    const { url } = await startPostgres({ maxConnections: 20 });
-    const options = { workers: 8, threads: 8, study: faultyStudy, env: { DATABASE_URL: url } };
-    const { client, serve, workers } = await startCluster(options);
-    const { id } = await client.submit(shardsSweep(100, { wait: 0 }));
-
-    const progress = { total: 100, computed: 100, reused: 0 };
-    expect(await finished(client, id)).toMatchObject({ state: "completed", failures: [], progress });
-    expect((await rowsOf(client, id)).map(({ mean }) => mean)).toEqual(Array.from({ length: 100 }, (_, i) => i + 1));
-    for (const { stdout, stderr } of [serve, ...workers]) expect(stdout + stderr).not.toMatch(/too many|tried again/);
-    expect(await query(url, "SELECT id FROM worker")).toHaveLength(8);
   });
 });

@@ -1,5 +1,6 @@
 import { HstarError, isHstarError, messageOf } from "@hstar/study";
 import { PrismaPg } from "@prisma/adapter-pg";
+import pLimit from "p-limit";
 import type pg from "pg";
 import { Prisma, PrismaClient } from "../generated/prisma/client.ts";
 
@@ -59,5 +60,15 @@ export function createDatabase(connection: Connection): Database {
       await prisma.$disconnect();
       await connection.close();
     },
+  };
+}
+
+/** The same database, for work that may be slow and must leave a connection to the rest. */
+export function leavingOneFree(db: Database, connections: number): Database {
+  const whenFree = pLimit(Math.max(1, connections - 1));
+  return {
+    ...db,
+    query: (action) => whenFree(() => db.query(action)),
+    transaction: (action) => whenFree(() => db.transaction(action)),
   };
 }

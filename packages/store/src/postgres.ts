@@ -1,11 +1,11 @@
 import { Socket } from "node:net";
-import pg from "pg";
 import type { Connection } from "./database.ts";
+import { PatientPool } from "./patient-pool.ts";
 
 export interface PostgresOptions {
   readonly url: string;
   readonly connections: number;
-  /** A connection that is silent for this long is taken to be cut. It also bounds the slowest query. */
+  /** A connection that is silent for this long is taken to be cut. It also bounds a query, and a wait for room. */
   readonly timeoutSeconds: number;
 }
 
@@ -24,13 +24,14 @@ export function connectPostgres({ url, connections, timeoutSeconds }: PostgresOp
       .once("close", settled)
       .setTimeout(timeoutSeconds * 1000, giveUp);
   };
-  const pool = new pg.Pool({
+  const config = {
     connectionString: url,
     max: connections,
     stream,
     idleTimeoutMillis: IDLE_TIMEOUT_MS,
     application_name: "hstar",
-  });
+  };
+  const pool = new PatientPool(config, timeoutSeconds);
   // A lost connection also fails the query that was using it, which is where it is handled.
   pool.on("error", () => {});
   pool.on("connect", (client) => client.on("error", () => {}));

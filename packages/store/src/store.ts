@@ -1,7 +1,7 @@
 import { isHstarError } from "@hstar/study";
 import { Chunks } from "./chunks.ts";
 import { commitTask, type TaskResult } from "./commit.ts";
-import { type Connection, createDatabase, databaseUnavailable } from "./database.ts";
+import { type Connection, createDatabase, databaseUnavailable, leavingOneFree } from "./database.ts";
 import { Deletions } from "./delete.ts";
 import { Deployment } from "./deployment.ts";
 import { Metrics } from "./metrics.ts";
@@ -38,6 +38,7 @@ const SHARED_SESSION = `${SESSION}; SET idle_in_transaction_session_timeout = '1
 
 /** Applies the migrations in that folder, and takes over the connection. */
 export async function openStore(connection: Connection, migrations: string): Promise<Store> {
+  const connections = connection.pool.options.max;
   const session = connection.embedded ? SESSION : SHARED_SESSION;
   connection.pool.options.onConnect = (client) => client.query(session);
   try {
@@ -47,7 +48,7 @@ export async function openStore(connection: Connection, migrations: string): Pro
     throw isHstarError(error) ? error : databaseUnavailable(error);
   }
   const db = connection.embedded ? queriesFirst(createDatabase(connection)) : createDatabase(connection);
-  const chunks = new Chunks(db);
+  const forTables = db.embedded ? db : leavingOneFree(db, connections);
   // The folder's owner is its only worker, so any that are listed are dead.
   if (db.embedded) await db.query((client) => client.$executeRaw`DELETE FROM worker`);
   return {
@@ -57,8 +58,8 @@ export async function openStore(connection: Connection, migrations: string): Pro
     tasks: new Tasks(db),
     rows: new Rows(db),
     series: new Series(db),
-    chunks,
-    tables: new Tables(db, chunks),
+    chunks: new Chunks(db),
+    tables: new Tables(forTables, new Chunks(forTables)),
     workers: new Workers(db),
     metrics: new Metrics(db),
     commit: (sweep, taskId, result) => commitTask(db, sweep, taskId, result),
