@@ -1,5 +1,5 @@
 import { isFinished, type Sweep, type SweepSummary } from "@hstar/client";
-import { closingLine, failureLines } from "./describe.ts";
+import { closingLine, failureLines } from "@hstar/report/describe";
 import { ExitCode } from "./exit-code.ts";
 import { note } from "./output.ts";
 

@@ -1,7 +1,7 @@
 import { isFinished, type SweepSummary } from "@hstar/client";
 import { grouped } from "@hstar/report";
+import { duration, fractionDone, growthText, percentDone } from "@hstar/report/describe";
 import { SingleBar } from "cli-progress";
-import { duration, fractionDone, growthText, percentDone } from "./describe.ts";
 import { note } from "./output.ts";
 
 const RATE_WINDOW_SECONDS = 30;

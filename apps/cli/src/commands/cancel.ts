@@ -1,5 +1,5 @@
+import { closingLine, titleOf } from "@hstar/report/describe";
 import { type HostOptions, withApi } from "../api.ts";
-import { closingLine, titleOf } from "../describe.ts";
 import { note } from "../output.ts";
 
 export async function cancel(ref: string, options: HostOptions): Promise<void> {

@@ -1,8 +1,8 @@
 import { createInterface } from "node:readline/promises";
 import type { SweepSummary } from "@hstar/client";
 import { printable } from "@hstar/report";
+import { titleOf } from "@hstar/report/describe";
 import { type HostOptions, withApi } from "../api.ts";
-import { titleOf } from "../describe.ts";
 import { ExitCode } from "../exit-code.ts";
 import { note } from "../output.ts";
 

@@ -1,8 +1,8 @@
 import type { Row, SweepSummary } from "@hstar/client";
 import { type Format, formatTable, jsonArray, layOut, Rank } from "@hstar/report";
+import { percentDone } from "@hstar/report/describe";
 import { type Column, isHstarError } from "@hstar/study";
 import { type HostOptions, withApi } from "../api.ts";
-import { percentDone } from "../describe.ts";
 import { note, print, printLines, terminalWidth, textColumn } from "../output.ts";
 
 const COLUMNS: readonly Column[] = [

@@ -1,9 +1,9 @@
 import { encodeRow, type StoredReplication, type Sweep } from "@hstar/client";
 import { call, type Replayed, type ReplayedRow } from "@hstar/engine";
+import { settingsText, titleOf } from "@hstar/report/describe";
 import { HstarError, type Json, messageOf } from "@hstar/study";
 import { NO_LIMITS } from "@hstar/sweep/limits";
 import { type HostOptions, withApi } from "../api.ts";
-import { settingsText, titleOf } from "../describe.ts";
 import { requireStudy } from "../errors.ts";
 import { ExitCode } from "../exit-code.ts";
 import { isolate } from "../host/parts.ts";

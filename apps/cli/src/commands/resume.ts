@@ -1,5 +1,5 @@
+import { titleOf } from "@hstar/report/describe";
 import { type HostOptions, withApi } from "../api.ts";
-import { titleOf } from "../describe.ts";
 import { requireStudy } from "../errors.ts";
 import { ExitCode } from "../exit-code.ts";
 import { reportEnd } from "../follow.ts";

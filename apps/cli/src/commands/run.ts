@@ -1,7 +1,7 @@
 import { isFinished, type SubmitOptions, type Sweep, type SweepSummary, type TableName } from "@hstar/client";
 import type { Format } from "@hstar/report";
+import { closingLine, titleOf } from "@hstar/report/describe";
 import { type Api, type HostOptions, withApi } from "../api.ts";
-import { closingLine, titleOf } from "../describe.ts";
 import type { ExitCode } from "../exit-code.ts";
 import { isAbandoned, noteDetached, reportEnd } from "../follow.ts";
 import { note } from "../output.ts";

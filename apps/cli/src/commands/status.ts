@@ -1,7 +1,7 @@
 import type { Sweep } from "@hstar/client";
 import { grouped } from "@hstar/report";
+import { duration, failureLines, percentDone, titleOf, workDone } from "@hstar/report/describe";
 import { type HostOptions, withApi } from "../api.ts";
-import { duration, failureLines, percentDone, titleOf, workDone } from "../describe.ts";
 import { type Fact, printFacts, printJson } from "../output.ts";
 
 export async function status(ref: string, options: HostOptions & { format: "table" | "json" }): Promise<void> {

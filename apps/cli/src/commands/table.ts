@@ -1,9 +1,9 @@
 import { extname } from "node:path";
 import { splitNames, type TableName } from "@hstar/client";
 import { EXTENSIONS, FORMATS, type Format } from "@hstar/report";
+import { percentDone } from "@hstar/report/describe";
 import { HstarError } from "@hstar/study";
 import { type HostOptions, withApi } from "../api.ts";
-import { percentDone } from "../describe.ts";
 import { note } from "../output.ts";
 import { printAllResults, printTable } from "../tables.ts";
 

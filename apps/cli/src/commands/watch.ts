@@ -1,6 +1,6 @@
 import { isFinished, type Sweep, type SweepSummary } from "@hstar/client";
+import { titleOf } from "@hstar/report/describe";
 import { type Api, type HostOptions, withApi } from "../api.ts";
-import { titleOf } from "../describe.ts";
 import type { ExitCode } from "../exit-code.ts";
 import { isAbandoned, noteDetached, reportEnd } from "../follow.ts";
 import { note } from "../output.ts";

@@ -1,8 +1,8 @@
 import type { WorkerListing } from "@hstar/client";
 import { counted, layOut, Rank } from "@hstar/report";
+import { duration } from "@hstar/report/describe";
 import { isHstarError } from "@hstar/study";
 import { type HostOptions, withApi } from "../api.ts";
-import { duration } from "../describe.ts";
 import { note, printJson, printLines, terminalWidth, textColumn } from "../output.ts";
 
 export async function workers(options: HostOptions & { format: "table" | "json" }): Promise<void> {

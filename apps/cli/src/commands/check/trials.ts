@@ -1,6 +1,6 @@
 import { type Compute, call, type Prepared, type TrialInput, type TrialRow } from "@hstar/engine";
+import { settingsText } from "@hstar/report/describe";
 import { NO_LIMITS } from "@hstar/sweep/limits";
-import { settingsText } from "../../describe.ts";
 
 /** What was tried, and the fault that it showed, if any. */
 export type Finding = readonly [label: string, fault: string | null];

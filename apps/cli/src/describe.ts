@@ -1,1 +1,0 @@
-export * from "@hstar/report/describe";
