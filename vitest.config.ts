@@ -1,5 +1,6 @@
 import { defineConfig } from "vitest/config";
 
+const globalSetup = ["test/support/global-setup.ts"];
 const setupFiles = ["test/support/setup.ts"];
 
 export default defineConfig({
@@ -18,7 +19,7 @@ export default defineConfig({
           name: "system",
           include: ["test/**/*.test.ts"],
           exclude: ["test/install/**", "test/structure/**"],
-          globalSetup: ["test/support/global-setup.ts"],
+          globalSetup,
           setupFiles,
         },
       },
@@ -27,6 +28,7 @@ export default defineConfig({
         test: {
           name: "install",
           include: ["test/install/**/*.test.ts"],
+          globalSetup,
           setupFiles,
           testTimeout: 600_000,
           hookTimeout: 600_000,

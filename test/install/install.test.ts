@@ -5,7 +5,8 @@ import { beforeAll, expect, test } from "vitest";
 import { openScope } from "../support/cleanup.ts";
 import { cleanEnvironment } from "../support/cli.ts";
 import { root, tempFolder } from "../support/folders.ts";
-import { runProcess } from "../support/processes.ts";
+import { runProcess, startProcess } from "../support/processes.ts";
+import { freshDatabase, hasServers, sharedRedisUrl } from "../support/servers.ts";
 
 // The user's registry and proxy settings stay. What `npm run` adds about this checkout, and its PATH entries, go.
 const env = {
@@ -102,3 +103,59 @@ test("installed as a library, hstar and hstar/theory type-check and run", async 
     "sweep_not_found true\n",
   );
 });
+
+const TYPED_STUDY = `
+import { defineStudy } from "hstar/study";
+
+export default defineStudy({
+  name: "typed",
+  parameters: { n: { type: "integer" }, law: { type: "choice", choices: ["flat", "bell"] } },
+  targets: ["low", "high"],
+  // @ts-expect-error There is no such choice.
+  unrunnable: ({ law }) => law === "steep" && "Too steep.",
+  simulate: ({ n }, random) => ({ sample: random.fillUniform(new Float64Array(n)) }),
+  truth: () => ({ low: 0, high: 1 }),
+  estimators: {
+    shrunk: { options: { by: { type: "number" } }, estimate: ({ sample }, { by, n }) => ({ low: by * sample[0], high: n }) },
+    // @ts-expect-error That is another estimator's option.
+    borrower: { estimate: (_, { by }) => ({ low: by, high: 1 }) },
+    // @ts-expect-error The data set has no such part.
+    lost: { estimate: ({ samples }) => ({ low: samples[0], high: 1 }) },
+  },
+});
+`;
+
+test.skipIf(!hasServers)(
+  "the example study type-checks, and gives the same bits embedded and on two workers",
+  async () => {
+    const hstar = await installLocally(sources.tarball);
+    const project = join(hstar, "../../..");
+    const example = join(project, "node_modules/hstar/examples/own-study");
+    cpSync(join(example, "kde.ts"), join(project, "kde.mts"));
+    writeFileSync(join(project, "typed.mts"), TYPED_STUDY);
+    const flags = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "kde.mts", "typed.mts"];
+    await runProcess(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), ...flags], {
+      cwd: project,
+      env,
+    });
+
+    const run = ["run", "example:kde", "--replications", "400", "--table", "results", "--format", "json"];
+    const rowsOf = async (args, options) =>
+      JSON.parse(await runProcess(hstar, [...run, ...args], options)).map(({ sweep: _, ...row }) => row);
+    const embedded = await rowsOf(["--study", "kde.mts"], { cwd: project, env: cleanEnvironment() });
+    expect(embedded.filter(({ status, mse }) => status === "ok" && mse > 0)).toHaveLength(66);
+
+    // Each process has its own copy, in a folder with no node_modules.
+    const settings = { DATABASE_URL: await freshDatabase(), REDIS_URL: sharedRedisUrl(), HSTAR_TOKEN: "test-token" };
+    const start = (...args) => {
+      const cwd = tempFolder();
+      cpSync(example, cwd, { recursive: true });
+      return startProcess(hstar, [...args, "--study", "kde.ts"], { cwd, env: cleanEnvironment(settings) });
+    };
+    const workers = [start("worker", "--threads", "1"), start("worker", "--threads", "1")];
+    const [, url] = await start("serve", "--port", "0").waitForOutput(/hstar is listening on (\S+)\n/);
+    await Promise.all(workers.map((worker) => worker.waitForOutput(/worker ready/)));
+    const client = { cwd: tempFolder(), env: cleanEnvironment(settings) };
+    expect(await rowsOf(["--server", url, "--study", "example:kde"], client)).toEqual(embedded);
+  },
+);
