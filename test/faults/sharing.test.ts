@@ -58,13 +58,13 @@ describe.skipIf(!hasServers)("sweeps on one worker", () => {
   test("a pilot takes turns with a backlog of 100,000 shards", async () => {
     const backlog = await client.submit(shardsSweep(100_000, { wait: 0.02 }, { seed: 5 }));
     await until(() => computed(backlog.id));
+    const before = await computed(backlog.id);
     expect((await runSweep(client, shardsSweep(10, { wait: 0.02 }, { seed: 6 }))).state).toBe("completed");
+    expect(await computed(backlog.id)).toBeGreaterThan(before);
     await client.cancel(backlog.id);
 
     const events = probe.events();
     const meanwhile = events.slice(events.indexOf("begin 6"), events.lastIndexOf("begin 6"));
-    const turns = meanwhile.filter((event) => event === "begin 5").length;
-    expect(turns).toBeGreaterThan(0);
-    expect(turns).toBeLessThanOrEqual(30);
+    expect(meanwhile.filter((event) => event === "begin 5").length).toBeLessThanOrEqual(6);
   });
 });

@@ -18,6 +18,8 @@ export interface ReconcilerDeps {
 }
 
 const PERIOD_SECONDS = 2;
+/** A sweep with no more tasks than this queues them all, or each brief one of a pilot would wait for a long one. */
+const FEW_TASKS = 12;
 
 /** Makes the queue agree with the database. Every method is safe to run in any number of processes at once. */
 export class Reconciler {
@@ -45,7 +47,7 @@ export class Reconciler {
    */
   async feed({ id, fingerprint }: SweepKey): Promise<void> {
     const window = 2 * (this.#threads.get(fingerprint) ?? 1) + 2;
-    await this.#enqueue({ id, fingerprint }, await this.#deps.store.tasks.refill(id, window));
+    await this.#enqueue({ id, fingerprint }, await this.#deps.store.tasks.refill(id, window, FEW_TASKS));
   }
 
   /** Also queues again the tasks that are marked as queued, whose jobs may have been lost. */

@@ -2,7 +2,6 @@ import type { Job } from "@hstar/queue";
 import type { StartedTask, Store, SweepDefinition, TaskResult } from "@hstar/store";
 import { isHstarError, messageOf } from "@hstar/study";
 import { LRUCache } from "lru-cache";
-import pLimit, { type LimitFunction } from "p-limit";
 import { type Compute, Crash, call, OperationError } from "./compute/compute.ts";
 import type { TaskContext } from "./handlers/context.ts";
 import { handle } from "./handlers/index.ts";
@@ -10,6 +9,7 @@ import type { Log } from "./log.ts";
 import { runQuarantined } from "./quarantine.ts";
 import type { Reconciler } from "./reconciler.ts";
 import type { InputOf } from "./thread/index.ts";
+import { shareThreads, type WhenFree } from "./turns.ts";
 import { TASK_SECONDS, type Work } from "./work.ts";
 
 export interface RunnerDeps {
@@ -25,6 +25,8 @@ export interface RunnerDeps {
 
 /** After this many unfinished starts a task is suspected of killing its process. */
 const SUSPECT_AFTER = 2;
+/** A sweep that is estimated at no more than this is a pilot, for which a thread may stand idle a moment. */
+const PILOT_CPU_SECONDS = 60;
 const CANCEL_POLL_MS = 400;
 /** A healthy operation works for TASK_SECONDS before it passes on the rest, so no setting may call that a hang. */
 const LEAST_TIMEOUT_SECONDS = TASK_SECONDS + 1.5;
@@ -36,13 +38,13 @@ export class Runner {
   readonly #sweeps = new LRUCache<string, SweepDefinition>({ max: 16 });
   readonly #poll = setInterval(() => this.#abortCancelled(), CANCEL_POLL_MS).unref();
   /** A child process takes the place of a thread, so that suspects add neither to the CPUs in use nor much to memory. */
-  readonly #whenFree: LimitFunction;
+  readonly #whenFree: WhenFree;
   #polling = false;
   #stopped = false;
 
   constructor(deps: RunnerDeps) {
     this.#deps = deps;
-    this.#whenFree = pLimit(deps.threads);
+    this.#whenFree = shareThreads(deps.threads);
   }
 
   get busy(): number {
@@ -106,12 +108,13 @@ export class Runner {
       timeoutSeconds: Math.max(this.#deps.timeoutSeconds, LEAST_TIMEOUT_SECONDS, 20 * slowest),
     };
     const whenFree = this.#whenFree;
+    const pilot = description.cpuSeconds <= PILOT_CPU_SECONDS ? id : null;
     let cpuSeconds = 0;
     const contextOn = (where: Compute): TaskContext => ({
       sweep,
       store,
       async compute(name, input) {
-        const { output, seconds } = await whenFree(() =>
+        const { output, seconds } = await whenFree(pilot, () =>
           call(where, name, { ...input, sweep: source } as InputOf<typeof name>, options),
         );
         cpuSeconds += seconds;

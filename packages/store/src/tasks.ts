@@ -49,13 +49,21 @@ export class Tasks {
     this.#db = db;
   }
 
-  /** Marks open tasks as queued until `window` are, and returns them. Callers that race may overshoot a little. */
-  refill(sweepId: string, window: number): Promise<QueuedTask[]> {
+  /**
+   * Marks open tasks as queued until `window` are, or all of them if that makes at most `whole`, and returns them.
+   * Callers that race may overshoot a little.
+   */
+  refill(sweepId: string, window: number, whole = window): Promise<QueuedTask[]> {
     return this.#db.query(
       (client) => client.$queryRaw`
+        WITH counts AS (SELECT
+          (SELECT count(*) FROM task WHERE sweep_id = ${sweepId} AND state = 'queued') AS queued,
+          (SELECT count(*) FROM (
+            SELECT FROM task WHERE sweep_id = ${sweepId} AND state = 'open' LIMIT ${whole}::int + 1) AS some_open) AS open)
         UPDATE task SET state = 'queued' WHERE id = ANY (ARRAY(
           SELECT id FROM task WHERE sweep_id = ${sweepId} AND state = 'open' ORDER BY rank
-          LIMIT greatest(0, ${window}::int - (SELECT count(*) FROM task WHERE sweep_id = ${sweepId} AND state = 'queued'))
+          LIMIT (SELECT CASE WHEN queued + open <= ${whole}::int THEN open ELSE greatest(0, ${window}::int - queued) END
+                 FROM counts)
           FOR UPDATE SKIP LOCKED))
         RETURNING id::text, urgent`,
     );
