@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { batchesOf } from "./sharding.ts";
+import { firstTasks } from "./work.ts";
 
 const shape = { rowsPerCell: 1, cpuSeconds: 1 };
 
@@ -8,4 +9,13 @@ test("aggregation goes first only after shards that waited their turn", () => {
   expect(simulated).toMatchObject({ urgent: true, children: [{ urgent: false }] });
   const [stored] = batchesOf([{ index: 0, pieces: [] }], 10, shape);
   expect(stored).toMatchObject({ urgent: false, children: [] });
+});
+
+test.each([
+  [{}, "finish optimum grid"],
+  [{ scaling: {} }, "finish slope optimum grid"],
+  [{ scaling: {}, adaptive: { until: "resolved" } }, "finish slope optimum round grid"],
+])("a sweep with %j starts as: %s", (description, chain) => {
+  const kindsOf = ({ work, children }) => [work.kind, ...children.flatMap(kindsOf)];
+  expect(firstTasks(description).flatMap(kindsOf).join(" ")).toBe(chain);
 });

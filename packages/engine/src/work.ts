@@ -81,11 +81,12 @@ export function taskOf(work: Work, children: readonly Task[] = []): Task {
   return { work, rank: rankOf(work), urgent: work.kind === "grid" || children.length > 0, children };
 }
 
-/** A sweep starts as nested tasks: its end waits for the optimum, that for any rounds, and those for the grid. */
-export function firstTasks({ groups, adaptive }: Description): Task[] {
+/** A sweep starts as nested tasks: the grid, then any rounds, the optimum, any slopes, and its end. */
+export function firstTasks({ groups, adaptive, scaling }: Description): Task[] {
   const grid = taskOf({ kind: "grid", from: 0 });
   const results = adaptive?.until === "resolved" ? taskOf({ kind: "round", from: 0, to: groups }, [grid]) : grid;
-  return [taskOf({ kind: "finish" }, [taskOf({ kind: "optimum", from: 0, to: groups }, [results])])];
+  const optimum = taskOf({ kind: "optimum", from: 0, to: groups }, [results]);
+  return [taskOf({ kind: "finish" }, [scaling ? taskOf({ kind: "slope", from: 0 }, [optimum]) : optimum])];
 }
 
 /** Cuts `from` to `to` into at most `parts` ranges of nearly equal length. */
