@@ -109,6 +109,7 @@ describe.each([
     ["replications?sort=-estimat", 400, "bad_sort", /no column "estimat"/, /"estimate"/],
     ["optimum?sort=ties", 400, "bad_sort", /lists/, /another/],
     ["results?limit=10001", 400, "bad_query", /at most 10000/, /\w/],
+    ["results?format=parquet&notes=true", 400, "bad_query", /format=csv/, /\w/],
     ["results?format=csv&where=x=1", 400, "bad_where", /names no column/, /\w/],
   ])("%s is refused", async (path, status, code, detail, remedy) => {
     const answer = await call(api, `GET /v1/sweeps/${id}/${path}`);
@@ -165,5 +166,13 @@ describe.each([
     const { code, stdout } = await hstar(["results", "--all", ...flags, "--out", "a.csv"], { cwd, env: api.env });
     expect([code, stdout, readdirSync(cwd)]).toEqual([0, "", ["a.csv"]]);
     expect(readFileSync(join(cwd, "a.csv"), "utf8")).toBe(text);
+  });
+
+  test("the CLI's notes are the same whether it or the server makes the file", async () => {
+    const run = (format) => hstar(["results", id, "--format", format], { env: api.env });
+    const [json, markdown] = await Promise.all([run("json"), run("markdown")]);
+    expect(JSON.parse(json.stdout)).toHaveLength(whole.results.length);
+    expect(json.stderr).toContain("some replications diverged");
+    expect(json.stderr).toBe(markdown.stderr);
   });
 });

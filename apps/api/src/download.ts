@@ -1,5 +1,6 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Table } from "@hstar/client";
-import { EXTENSIONS, type Format, formatTable, MEDIA_TYPES, type View } from "@hstar/report";
+import { EXTENSIONS, type Format, formatTable, MEDIA_TYPES, TableNotes, type View } from "@hstar/report";
 import type { Response } from "express";
 
 export interface Download {
@@ -8,6 +9,15 @@ export interface Download {
   readonly format: Format;
   readonly table: Table;
   readonly view: View;
+  /** Whether a NUL and the table's notes follow the file. */
+  readonly withNotes: boolean;
+}
+
+async function* piecesOf({ format, table, view, withNotes }: Download): AsyncGenerator<string | Uint8Array> {
+  if (!withNotes) return yield* formatTable(format, table, view);
+  const notes = new TableNotes();
+  yield* formatTable(format, notes.observe(table), view);
+  yield `\0${JSON.stringify({ statuses: notes.statuses, notes: notes.list() })}`;
 }
 
 function drainedOrClosed(response: Response): Promise<void> {
@@ -24,8 +34,9 @@ function drainedOrClosed(response: Response): Promise<void> {
  * Sends a table no faster than it is taken. An error before the first piece can still be answered with a problem;
  * after it, `sendProblems` cuts the connection, so the chunked body lacks its end.
  */
-export async function sendDownload(response: Response, { name, format, table, view }: Download): Promise<void> {
-  for await (const piece of formatTable(format, table, view)) {
+export async function sendDownload(response: Response, download: Download): Promise<void> {
+  const { name, format } = download;
+  for await (const piece of piecesOf(download)) {
     if (response.destroyed) return;
     if (!response.headersSent) {
       response.attachment(`${name}.${EXTENSIONS[format]}`);
@@ -33,6 +44,8 @@ export async function sendDownload(response: Response, { name, format, table, vi
     }
     if (response.req.method === "HEAD") break;
     if (!response.write(piece)) await drainedOrClosed(response);
+    // Lets the next page's query, and other requests, go ahead.
+    await nextTurn();
   }
   response.end();
 }

@@ -2,6 +2,7 @@ import type { Sweep, Table, TableName, TableQuery } from "@hstar/client";
 import { type Format, formatTable, TableNotes, type View } from "@hstar/report";
 import { HstarError } from "@hstar/study";
 import type { Api } from "./api.ts";
+import { downloaded, type TableOutput } from "./downloaded.ts";
 import { writeWhole } from "./out-file.ts";
 import { note, print, terminalWidth } from "./output.ts";
 
@@ -19,34 +20,51 @@ export async function printTable(
   request: TableRequest = {},
 ): Promise<void> {
   if (name === "optimum" || name === "profile") requireOptimum(sweep, name);
-  const table = await api.client.table(sweep.id, name, request);
-  await deliver(api, table, { table: name, layout: sweep.layout }, { ...request, format }, sweep.notes);
+  const output = isMadeByServer(api, format)
+    ? downloaded(await api.client.download(sweep.id, name, format, { ...request, notes: true }))
+    : formatted(
+        await api.client.table(sweep.id, name, request),
+        { table: name, layout: sweep.layout },
+        format,
+        request,
+      );
+  await deliver(api, output, format, request, sweep.notes);
 }
 
 export async function printAllResults(api: Api, format: Format, request: TableRequest): Promise<void> {
-  const table = await api.client.allResults(request);
-  await deliver(api, table, { table: "results" }, { ...request, format }, []);
+  const output = isMadeByServer(api, format)
+    ? downloaded(await api.client.downloadAllResults(format, { ...request, notes: true }))
+    : formatted(await api.client.allResults(request), { table: "results" }, format, request);
+  await deliver(api, output, format, request, []);
+}
+
+/** That saves writing and reading each row once more. But only pages can be asked again of a folder's next owner. */
+function isMadeByServer({ borrowed }: Api, format: Format): boolean {
+  return (format === "csv" || format === "json") && !borrowed;
+}
+
+function formatted(table: Table, view: View, format: Format, { columns = [] }: TableQuery): TableOutput {
+  const notes = new TableNotes();
+  return {
+    pieces: formatTable(format, notes.observe(table), { ...view, width: terminalWidth(), chosen: columns.length > 0 }),
+    remarks: () => ({ statuses: notes.statuses, notes: notes.list() }),
+  };
 }
 
 async function deliver(
   { signal }: Api,
-  table: Table,
-  view: View,
-  { format, out, columns = [] }: TableRequest & { readonly format: Format },
+  { pieces, remarks }: TableOutput,
+  format: Format,
+  { out }: TableRequest,
   sweepNotes: readonly string[],
 ): Promise<void> {
-  const notes = new TableNotes();
-  const pieces = formatTable(format, notes.observe(table), {
-    ...view,
-    width: terminalWidth(),
-    chosen: columns.length > 0,
-  });
   if (out === undefined) for await (const piece of pieces) await print(piece, signal);
   else await writeWhole(out, pieces, signal);
 
   // Rows that could not run are explained once: by the table where it has them, else by the sweep.
-  const general = sweepNotes.filter((text) => !notes.statuses.some((status) => text.includes(status)));
-  const all = [...general, ...notes.list()];
+  const { statuses, notes } = remarks();
+  const general = sweepNotes.filter((text) => !statuses.some((status) => text.includes(status)));
+  const all = [...general, ...notes];
   if (all.length > 0 && format === "table" && out === undefined) note("");
   for (const text of all) note(text);
   if (out !== undefined) note(`Wrote ${out}.`);

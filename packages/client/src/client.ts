@@ -44,6 +44,11 @@ export interface PageQuery extends TableQuery {
   readonly limit?: number;
 }
 
+export interface DownloadQuery extends TableQuery {
+  /** Follows a CSV or JSON file with a NUL byte, which neither holds, and then the table's notes in JSON. */
+  readonly notes?: boolean;
+}
+
 export type DownloadFormat = "table" | "json" | "csv" | "parquet" | "markdown" | "latex";
 
 interface Listing<T> {
@@ -163,8 +168,20 @@ export class HstarClient {
   }
 
   /** The whole table as a file, streamed. If it breaks off, reading the body throws. */
-  async download(ref: string, table: TableName, format: DownloadFormat, query: TableQuery = {}): Promise<Response> {
-    return this.#transport.send({ path: `${sweepPath(ref)}/${table}`, query: { ...parametersOf(query), format } });
+  async download(ref: string, table: TableName, format: DownloadFormat, query: DownloadQuery = {}): Promise<Response> {
+    return this.#download(`${sweepPath(ref)}/${table}`, format, query);
+  }
+
+  /** `allResults` as a file. */
+  async downloadAllResults(format: DownloadFormat, query: DownloadQuery = {}): Promise<Response> {
+    return this.#download("/v1/results", format, query);
+  }
+
+  #download(path: string, format: DownloadFormat, query: DownloadQuery): Promise<Response> {
+    return this.#transport.send({
+      path,
+      query: { ...parametersOf(query), format, notes: query.notes ? "true" : null },
+    });
   }
 
   async #page(path: string, query: PageQuery): Promise<Page> {

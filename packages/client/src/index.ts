@@ -1,5 +1,6 @@
 export {
   type DownloadFormat,
+  type DownloadQuery,
   HstarClient,
   type PageQuery,
   type PlanOptions,

@@ -4,6 +4,9 @@ import type { Page, Row, Table } from "./types.ts";
 /** The length of the pages in which a whole table is read. */
 export const TABLE_PAGE_ROWS = 5000;
 
+/** A page is handed on in parts. Were it used in one go, the request for the next could not leave until afterwards. */
+const PART_ROWS = 250;
+
 type ReadPage = (page: { after: string | null; limit: number }) => Promise<Page>;
 
 /** Whatever refused a later page, the query was sound: the fault is not the caller's. */
@@ -25,7 +28,7 @@ export async function readTable(readPage: ReadPage, limit = Number.POSITIVE_INFI
       const coming: Promise<Page> | null = page.next !== null && left > 0 ? read(page.next, left) : null;
       // A reader who stops here never awaits it.
       coming?.catch(() => {});
-      yield page.rows;
+      for (let at = 0; at === 0 || at < page.rows.length; at += PART_ROWS) yield page.rows.slice(at, at + PART_ROWS);
       page = coming && (await coming.catch(brokenOff));
     }
   }

@@ -37,6 +37,14 @@ const tableQuery = z
       .optional()
       .describe(`Rows in a page: ${PAGE_ROWS.usual} unless given, ${PAGE_ROWS.most} at most. With \`format\`, in all.`),
     format: z.enum(FORMATS).optional().describe("Streams the whole table as a file, in place of a page."),
+    notes: z
+      .literal("true")
+      .optional()
+      .describe("Follows a CSV or JSON file with a NUL byte and `{ statuses, notes }`, what to know about its rows."),
+  })
+  .refine(({ notes, format }) => notes === undefined || format === "csv" || format === "json", {
+    path: ["notes"],
+    message: "It goes with `format=csv` or `format=json`",
   })
   .refine(({ limit = 1, format }) => format !== undefined || limit <= PAGE_ROWS.most, {
     path: ["limit"],
@@ -71,7 +79,8 @@ async function answer(
   }
   const table = await readTable((page) => source.page({ ...asked, ...page, after: page.after ?? after }), limit);
   const view = { table: source.table, layout: source.layout, chosen: columns.length > 0 };
-  await sendDownload(response, { name: `${source.prefix}-${source.table}`, format, table, view });
+  const withNotes = query.notes !== undefined;
+  await sendDownload(response, { name: `${source.prefix}-${source.table}`, format, table, view, withNotes });
   return undefined;
 }
 

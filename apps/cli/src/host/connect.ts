@@ -15,6 +15,8 @@ export interface Host {
   readonly embedded: boolean;
   /** Whether the API is that of a `serve`, which computes after this command has ended. */
   readonly stays: boolean;
+  /** Whether the API is another command's, which may end at any moment and so cut a long answer short. */
+  readonly borrowed: boolean;
   close(): Promise<void>;
 }
 
@@ -82,7 +84,8 @@ async function connectToFolder(options: HostOptions, need: Need): Promise<Host> 
 
   const first = await reconnect();
   const client = new HstarClient({ ...first, reconnect });
-  return { client, embedded: true, stays: first.stays, close: async () => mine?.close() };
+  const borrowed = !first.stays && mine === null;
+  return { client, embedded: true, stays: first.stays, borrowed, close: async () => mine?.close() };
 }
 
 export async function connect(options: HostOptions, need: Need): Promise<Host> {
@@ -99,6 +102,7 @@ export async function connect(options: HostOptions, need: Need): Promise<Host> {
     client: new HstarClient({ url, token: tokenFromEnv() ?? "" }),
     embedded: false,
     stays: true,
+    borrowed: false,
     close: async () => {},
   };
 }
