@@ -28,13 +28,13 @@ export async function startBrowser(): Promise<Browser> {
   return browser;
 }
 
-/** A page with storage of its own. `complaints` gathers its errors, pop-ups and requests to other origins. */
+/** A page with storage of its own. `complaints` gathers its errors, warnings, pop-ups and requests to other origins. */
 export async function openPage(browser: Browser, origin: string): Promise<{ page: Page; complaints: string[] }> {
   const page = await browser.newPage();
   onFinish(() => page.close());
   page.setDefaultTimeout(60_000);
   const complaints: string[] = [];
-  page.on("console", (line) => line.type() === "error" && complaints.push(line.text()));
+  page.on("console", (line) => ["error", "warning"].includes(line.type()) && complaints.push(line.text()));
   page.on("pageerror", (error) => complaints.push(error.message));
   page.on("dialog", (dialog) => complaints.push(`pop-up: ${dialog.message()}`));
   page.on("request", (request) => new URL(request.url()).origin !== origin && complaints.push(request.url()));

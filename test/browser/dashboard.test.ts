@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { beforeAll, describe, expect, test } from "vitest";
 import { hstar, spawnHstar, tempFolder } from "../support/cli.ts";
@@ -109,6 +110,10 @@ describe.skipIf(!hasChromium)("the dashboard", () => {
     expect(await page.locator("h1").textContent()).toBe(name);
     for (const target of NAMES) await page.locator(".chart svg").getByText(target).first().waitFor();
 
+    await click(page, "button", "Adjust");
+    await page.getByLabel("Kind").selectOption("heatmap");
+    await page.locator(".chart svg").getByText("error over").waitFor();
+
     await click(page, "link", "Results");
     await page.getByText("10 rows").waitFor();
     expect(await page.locator("td").allTextContents()).toEqual(expect.arrayContaining(NAMES));
@@ -119,6 +124,26 @@ describe.skipIf(!hasChromium)("the dashboard", () => {
       await page.getByRole("link", { name: "Remove the filter" }).click();
     }
     expect(complaints).toEqual([]);
+  });
+
+  test("shows all the text of a saved SVG in a font that is wider than its own", async () => {
+    const file = {
+      study: "mrp",
+      replications: 0,
+      parameters: { family: "fork", trajectories: 20 },
+      grid: { len: [1, 2] },
+    };
+    const targets = { "the advantage of a over b, at 0.4": { a: 1, b: -1 }, value: { a: 1 } };
+    const input = JSON.stringify({ ...file, targets, estimators: ["td"], chart: { color: "target" } });
+    writeFileSync(join(cwd, "wide.json"), input);
+    await hstar(["run", "wide.json", "--out", "wide"], { cwd });
+    const { page } = await openPage(browser, origin);
+    await page.setContent(readFileSync(join(cwd, "wide", "chart.svg"), "utf8"));
+    await page.addStyleTag({ content: 'text { font-family: "DejaVu Sans", Verdana, sans-serif }' });
+    const [chart, label] = await Promise.all(
+      [page.locator("svg"), page.getByText("at 0.4")].map((part) => part.boundingBox()),
+    );
+    expect(label.x + label.width).toBeLessThan(chart.x + chart.width);
   });
 
   test("explains a wrong token and a wrong file, and rides out a restart of the server", async () => {

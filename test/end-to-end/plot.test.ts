@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { hstar, tempFolder } from "../support/cli.ts";
@@ -21,6 +21,15 @@ test("run --out draws the sweep and its optimum", async () => {
   expect(read("chart.svg")).toContain(">Sampling interval, h<");
   expect(read("optimum.svg")).toContain(">Optimum h*<");
   expect(read("chart.png").slice(1, 4)).toBe("PNG");
+});
+
+test("run --out succeeds without a chart, and leaves no earlier one in its place", async () => {
+  const cwd = tempFolder();
+  writeFileSync(join(cwd, "sweep.json"), JSON.stringify({ ...FILE, chart: { where: "B<0" } }));
+  writeFileSync(join(cwd, "chart.svg"), "earlier");
+  const { code, stderr } = await hstar(["run", "sweep.json", "--out", "."], { cwd, env });
+  expect([code, existsSync(join(cwd, "chart.svg"))]).toEqual([0, false]);
+  expect(stderr).toContain("There is no chart.svg. No row");
 });
 
 test("plot draws the stored numbers of the rows asked for, and marks the stored optimum", async () => {

@@ -1,5 +1,5 @@
 import { createWriteStream } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, unlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Sweep, TableName } from "@hstar/client";
@@ -35,21 +35,24 @@ export async function writeTables({ client, signal }: Api, sweep: Sweep, folder:
 }
 
 /** The sweep's chart, and one of h* where the grid has another axis to draw it against. */
-export async function writeCharts({ client }: Api, sweep: Sweep, folder: string): Promise<void> {
+export async function writeCharts({ client, signal }: Api, sweep: Sweep, folder: string): Promise<void> {
   const { axes, options, optimize } = sweep.layout;
   const charts: [string, ChartFlags][] = [["chart", {}]];
   const hasOthers = optimize && [...axes, ...options].some((name) => ![optimize.axis, ...optimize.tune].includes(name));
   if (hasOthers && chooseChart(sweep, {}).table !== "optimum") charts.push(["optimum", { table: "optimum" }]);
   for (const [name, flags] of charts) {
+    const paths = ["svg", "png", "vl.json"].map((extension) => join(folder, `${name}.${extension}`));
     try {
       const spec = await buildChart(client, sweep, flags);
-      for (const extension of ["svg", "png", "vl.json"]) await writeChart(spec, join(folder, `${name}.${extension}`));
+      for (const path of paths) await writeChart(spec, path);
       note(`Drew ${name}.svg, ${name}.png and ${name}.vl.json.`);
     } catch (error) {
-      // The sweep itself went well, so a chart that does not suit it fails nothing.
-      if (!isHstarError(error) || !["bad_chart", "chart_too_large", "nothing_to_draw"].includes(error.code))
-        throw error;
-      note(`There is no ${name}.svg. ${error.message} With \`hstar plot\`: ${error.remedy}`);
+      // The sweep went well and its tables are written, so a chart fails nothing.
+      signal.throwIfAborted();
+      // An earlier run's chart would pass for this one's.
+      await Promise.allSettled(paths.map((path) => unlink(path)));
+      const remedy = isHstarError(error) ? ` With \`hstar plot\`: ${error.remedy}` : "";
+      note(`There is no ${name}.svg. ${messageOf(error)}${remedy}`);
     }
   }
 }

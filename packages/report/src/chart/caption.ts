@@ -58,14 +58,3 @@ export function captionOf(figure: Figure): string {
   ];
   return parts.filter(Boolean).join("; ");
 }
-
-/** Breaks at spaces into lines of at most `length` characters, but keeps `a = 1` and `9 rows` together. */
-export function lines(text: string, length: number): string[] {
-  const broken: string[] = [];
-  for (const word of text.split(/(?<![=\d]) (?!=)/)) {
-    const last = broken.at(-1);
-    if (last !== undefined && last.length + word.length < length) broken[broken.length - 1] = `${last} ${word}`;
-    else broken.push(word);
-  }
-  return broken;
-}

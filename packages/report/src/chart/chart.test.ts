@@ -155,6 +155,13 @@ describe("marks and scales", () => {
     const svg = await renderer.svg(await given({ a: [1, 2, 3], b: [1, 2, 3], N: [2, 4, 8, 16] })({}, { width }));
     expect(Number(/width="(\d+)"/.exec(svg)[1])).toBeLessThanOrEqual(width);
   });
+
+  test("a heat map and both its legends fit a narrow screen", async () => {
+    const draw = given({ a: [1, 2], N: [4, 16, 64] }, curve, { layout: { optimize: OVER_H } });
+    const spec = await draw({ kind: "heatmap" }, { width: 320 });
+    expect(await textsOf(spec)).toContain("h*, best on the grid");
+    expect(Number(/width="(\d+)"/.exec(await renderer.svg(spec))[1])).toBeLessThanOrEqual(320);
+  });
 });
 
 describe("names", () => {
@@ -167,6 +174,20 @@ describe("names", () => {
       expect(await textsOf(spec)).toEqual(expect.arrayContaining([...NAMES, "<b>\\u0007\ufffd"]));
     },
   );
+
+  test.each([{ x: "target" }, { color: "target" }, { facet: "target" }])(
+    "that are long are still told apart with %j",
+    async (flags) => {
+      const pad = "word ".repeat(18);
+      const spec = await given({ target: [`${pad}first ${pad}`, `${pad}second ${pad}`], N: [2, 4] })(flags);
+      expect((await textsOf(spec)).join()).toMatch(/first.*second/);
+    },
+  );
+
+  test("an SVG's title says what it shows", async () => {
+    const svg = await renderer.svg(await given({ N: [2, 4] })({ title: "<$&>" }));
+    expect(svg).toMatch(/^<svg[^>]*><title>&#60;\$&#38;&#62;\. LSTD<\/title>/);
+  });
 
   test("a column may have a dot in its name, or that of a member of every object", async () => {
     const spec = await given({ "a.b": [1, 2, 3], constructor: [1, 2] })();

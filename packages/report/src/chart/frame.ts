@@ -2,20 +2,27 @@
 import type { Row } from "@hstar/client";
 import type { TopLevelSpec } from "vega-lite";
 import { valueIn } from "../rows.ts";
-import { captionOf, headingOf, lines } from "./caption.ts";
+import { captionOf, headingOf } from "./caption.ts";
 import type { Figure, Room } from "./figure.ts";
 import { drawHeatMap } from "./heatmap.ts";
 import { LABEL, levelsOf } from "./levels.ts";
 import { drawLines } from "./line.ts";
-import { distinct } from "./settings.ts";
+import { countOf, distinct } from "./settings.ts";
 import { CONFIG } from "./style.ts";
+import { lines } from "./words.ts";
 
-const PIXELS = { axis: 85, legend: 190, gap: 24, narrowestPanel: 220, character: 6.2 };
+const PIXELS = { axis: 85, legend: 190, gap: 24, narrowestPanel: 210, character: 6.6 };
 /** Below this, the legends go under the panels. */
 const NARROW = 620;
 
-function layOut(panels: number, available?: number): { columns: number; room: Room } {
-  const usual = panels === 4 ? 2 : Math.min(panels, panels > 9 ? 4 : 3);
+/** Panels of several settings make a table, with a column for each value of the last, if those are few. */
+function usualColumns({ rows, channels: { facet } }: Figure, panels: number): number {
+  const last = facet.length > 1 ? countOf(rows, facet.slice(-1)) : 0;
+  if (last > 1 && last <= 4 && panels % last === 0 && panels / last <= 6) return last;
+  return panels === 4 ? 2 : Math.min(panels, panels > 9 ? 4 : 3);
+}
+
+function layOut(usual: number, available?: number): { columns: number; room: Room } {
   const legend = available !== undefined && available < NARROW ? "bottom" : "right";
   if (available === undefined) {
     const [width, height] = usual === 1 ? [430, 290] : usual === 2 ? [310, 260] : [250, 230];
@@ -37,7 +44,7 @@ function panelsOf({ rows, channels: { color, facet } }: Figure): { count: number
     const hosts = color.includes("estimator") && !isWhole(row) ? whole.filter(agrees) : [];
     return hosts.length > 0 ? hosts : [row];
   };
-  const levels = levelsOf(rows.flatMap(hostsOf), facet, false);
+  const levels = levelsOf(rows.flatMap(hostsOf), facet, false, { length: 36, count: 3 });
   return { count: levels.keys.length, of: (row) => hostsOf(row).map(levels.of) };
 }
 
@@ -45,7 +52,7 @@ function panelsOf({ rows, channels: { color, facet } }: Figure): { count: number
 export function frame(figure: Figure, omitted: readonly string[], available?: number): TopLevelSpec {
   const { rows, channels } = figure;
   const panels = panelsOf(figure);
-  const { columns, room } = layOut(panels.count, available);
+  const { columns, room } = layOut(usualColumns(figure, panels.count), available);
   const drawing = channels.y === undefined ? drawLines(figure, room) : drawHeatMap(figure, channels.y, room);
 
   const heading = headingOf(figure);
@@ -62,12 +69,14 @@ export function frame(figure: Figure, omitted: readonly string[], available?: nu
   const panel = { width: room.width, height: room.height, layer: drawing.layers };
   if (channels.facet.length === 0) return { ...common, ...panel, data: { values: [...drawing.values] } };
 
-  const header = { title: null, labelExpr: LABEL, labelLimit: room.width };
+  const header = { title: null, labelExpr: LABEL };
   return {
     ...common,
     facet: { field: "panel", type: "ordinal", header },
     columns,
     spacing: PIXELS.gap,
+    // A shared axis would lie under a gap in the last row, or a screen away from a single column's first panel.
+    ...((columns === 1 || panels.count % columns > 0) && { resolve: { axis: { x: "independent" } } }),
     spec: panel,
     data: { values: drawing.values.flatMap((value, i) => panels.of(rows[i]).map((panel) => ({ ...value, panel }))) },
   };

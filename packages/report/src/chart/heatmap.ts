@@ -3,7 +3,7 @@ import { numberIn } from "../rows.ts";
 import { counted } from "../text.ts";
 import type { Drawing, Figure, Layer, Room } from "./figure.ts";
 import { type KeyEntry, keyLayer, winnerEntry } from "./key.ts";
-import { LABEL, levelsOf } from "./levels.ts";
+import { LABEL, levelsOf, ON_AN_AXIS } from "./levels.ts";
 import { ceilingOf, measureTitle } from "./measure.ts";
 import { measureRuler, suitsLog } from "./scales.ts";
 import { isNumeric } from "./settings.ts";
@@ -14,7 +14,7 @@ import { numberText, power, titleOf } from "./words.ts";
 const WRITTEN_CELL = { width: 46, height: 18 };
 
 function side({ rows, column }: Figure, name: string, pixels: number, direction: "x" | "y") {
-  const levels = levelsOf(rows, [name], true);
+  const levels = levelsOf(rows, [name], true, ON_AN_AXIS);
   const exponents = levels.firsts.map((row) => Math.log2(numberIn(row, name) ?? NaN));
   const powers = exponents.length > 2 && exponents.every(Number.isInteger);
   const labels = JSON.stringify(exponents.map((k) => (powers ? power("2", k) : "")));
@@ -55,12 +55,11 @@ export function drawHeatMap(figure: Figure, second: string, room: Room): Drawing
   }));
 
   const place = { x: across.encoding, y: up.encoding };
-  const length = Math.min(room.height - 70, 200);
   const legend = {
     ...ticks,
     title: measureTitle(figure),
     orient: room.legend,
-    gradientLength: length,
+    gradientLength: room.legend === "right" ? Math.min(room.height - 70, 200) : room.width - 20,
   };
   const color = { field: "value", type: "quantitative", scale: { ...scale, scheme: "viridis" }, legend } as const;
   // An outline in the cell's own colour closes the hairlines between cells.

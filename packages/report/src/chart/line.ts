@@ -4,8 +4,8 @@ import { numberIn } from "../rows.ts";
 import { counted } from "../text.ts";
 import type { Drawing, Figure, Layer, Room } from "./figure.ts";
 import { type KeyEntry, keyLayer, winnerEntry } from "./key.ts";
-import { LABEL, type Levels, levelsOf } from "./levels.ts";
-import { bandOf, ceilingOf, isStar, measureTitle, predictionOf } from "./measure.ts";
+import { LABEL, type Levels, levelsOf, ON_AN_AXIS } from "./levels.ts";
+import { bandOf, ceilingOf, isOptimum, isStar, measureTitle, predictionOf } from "./measure.ts";
 import { measureRuler, type Ruler, settingRuler, suitsLog } from "./scales.ts";
 import { countOf, isNumeric } from "./settings.ts";
 import { DASHES, PALETTE, SHAPES } from "./style.ts";
@@ -38,7 +38,7 @@ function horizontal({ rows, channels, column }: Figure, room: Room) {
       encoding: { field: "x", type: "quantitative", scale, axis } as const,
     };
   }
-  const levels = levelsOf(rows, [channels.x], true);
+  const levels = levelsOf(rows, [channels.x], true, ON_AN_AXIS);
   const crowded = Math.max(...levels.keys.map((key) => key.length - 4)) * 6.5 * levels.keys.length > room.width;
   const axis = {
     title,
@@ -61,7 +61,9 @@ function vertical(figure: Figure, room: Room, logX: boolean): { ruler: Ruler; he
   const measures = rows.map((row) => numberIn(row, choice.measure));
   const central = [...measures, ...rows.map(prediction.of)].filter(fits);
   // h* tends to follow a power law, which log axes show even over a short span.
-  const log = !/wrongSign$/i.test(choice.measure) && suitsLog(central, !logX ? 50 : isStar(figure) ? 2 : 8);
+  const log =
+    !/wrongSign$/i.test(choice.measure) &&
+    suitsLog(central, logX && isStar(figure) ? 2 : logX || isOptimum(figure) ? 8 : 50);
   const shows = (value: number | null): value is number => fits(value) && (!log || value > 0);
 
   // An interval that reaches nearly to zero must not stretch a log axis.
@@ -115,7 +117,7 @@ export function drawLines(figure: Figure, room: Room): Drawing {
   const { rows, channels, choice, winners, sweep } = figure;
   const across = horizontal(figure, room);
   const { ruler, heights } = vertical(figure, room, across.log);
-  const series = levelsOf(rows, channels.color, channels.color.length === 1);
+  const series = levelsOf(rows, channels.color, channels.color.length === 1, { length: 40, count: 3 });
   const values = rows.map((row, i) => ({
     x: across.of(row),
     ...heights[i],

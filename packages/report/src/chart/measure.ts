@@ -13,7 +13,7 @@ export interface Companion<T> {
   of(row: Row): T | null;
 }
 
-function isOptimum({ choice, sweep }: Figure): boolean {
+export function isOptimum({ choice, sweep }: Figure): boolean {
   return choice.table === "optimum" && choice.measure === sweep.layout.optimize?.over;
 }
 

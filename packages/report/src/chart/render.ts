@@ -4,6 +4,7 @@ import { initWasm, Resvg, type ResvgRenderOptions } from "@resvg/resvg-wasm";
 import * as vega from "vega";
 import { compile, type TopLevelSpec } from "vega-lite";
 import { FONT } from "./style.ts";
+import { svgOf } from "./svg.ts";
 
 /** Pixels of a PNG for each of the chart's: at least 300 to the inch across a page. */
 const PNG_ZOOM = 3;
@@ -57,12 +58,6 @@ function measureTextWith(options: ResvgRenderOptions): void {
   };
 }
 
-/** Cuts coordinates to hundredths of a pixel. Text cannot match, as its `<` is escaped. */
-function rounded(svg: string): string {
-  const cut = (attribute: string): string => attribute.replace(/(\.\d\d)\d+/g, "$1");
-  return svg.replace(/<[^>]+>/g, (tag) => tag.replace(/ (d|transform)="[^"]*"/g, cut));
-}
-
 /** Call it once in a process. */
 export async function createRenderer(files: RenderFiles): Promise<Renderer> {
   await initWasm(await readFile(files.rasteriser));
@@ -73,7 +68,7 @@ export async function createRenderer(files: RenderFiles): Promise<Renderer> {
     async svg(spec) {
       const view = new vega.View(vega.parse(compile(spec).spec), { renderer: "none" });
       try {
-        return rounded(await view.toSVG());
+        return await svgOf(view, spec);
       } finally {
         view.finalize();
       }

@@ -16,6 +16,7 @@ export const MOST_SHADES = 20;
 export const MOST_PANELS = 24;
 export const INK = "#222222";
 export const DASHES = [5, 3];
+export const PADDING = 10;
 
 /** Arimo is shipped for PNG files. The other two have the same widths, so an SVG keeps its layout without it. */
 export const FONT = "Arimo";
@@ -28,10 +29,13 @@ const guide = {
   titleColor: INK,
 } as const;
 
+/** Legends under a chart go one below another. Vega-Lite passes this on to Vega, but its types forbid it. */
+const stacked: object = { layout: { bottom: { direction: "vertical" } } };
+
 export const CONFIG: Config = {
   font: `${FONT}, Arial, Helvetica, sans-serif`,
   background: "white",
-  padding: 10,
+  padding: PADDING,
   // Vega-Lite would otherwise paste titles into the expressions that describe each mark.
   aria: false,
   view: { stroke: null },
@@ -41,9 +45,10 @@ export const CONFIG: Config = {
     tickColor: "#888888",
     gridColor: "#ececec",
     titlePadding: 8,
-    labelLimit: 160,
+    labelLimit: 0,
+    maxExtent: 2000,
   },
-  legend: { ...guide, labelLimit: 320, titleLimit: 320, rowPadding: 3 },
+  legend: { ...guide, labelLimit: 0, titleLimit: 0, rowPadding: 3, ...stacked },
   header: { labelFontSize: 13, labelColor: INK, labelPadding: 5 },
   title: {
     anchor: "start",

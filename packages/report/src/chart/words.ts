@@ -96,3 +96,15 @@ export function settingText(row: Row, names: readonly string[], { bare = false, 
   });
   return parts.join(", ") || `no ${names.map(symbolOf).join(" or ")}`;
 }
+
+/** Breaks into lines of at most `length` characters: at spaces if it can, keeping `a = 1` and `9 rows` together. */
+export function lines(text: string, length: number): string[] {
+  const piece = new RegExp(`.{1,${Math.floor(length)}}`, "gsu");
+  const broken: string[] = [];
+  for (const word of text.split(/(?<![=\d]) (?!=)/).flatMap((whole) => whole.match(piece) ?? [])) {
+    const last = broken.at(-1);
+    if (last !== undefined && last.length + word.length < length) broken[broken.length - 1] = `${last} ${word}`;
+    else broken.push(word);
+  }
+  return broken;
+}
