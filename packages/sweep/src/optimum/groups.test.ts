@@ -28,6 +28,24 @@ test.each([
   for (const group of members.keys()) expect(groups.offsetOf(group)).toBe(members.slice(0, group).flat().length);
 });
 
+test("tuned settings come in rising order, however the file lists them", () => {
+  const settingsOf = (axes, alphas) => {
+    const variants = alphas.map((alpha) => ({ estimator: "td", options: { alpha } }));
+    const listed = { axes, dimensions: [[0], [1], [2]], cellCount: 4, variants, targetNames: ["v"], rowsPerCell: 2 };
+    const curves = new Groups(listed, { over: "h", axis: "h", tune: ["alpha", "T", "B"], by: "mse" }).curves(0);
+    return curves.map(([ordinal]) => ({
+      [axes[0].name]: axes[0].values[ordinal >> 2],
+      [axes[1].name]: axes[1].values[(ordinal >> 1) & 1],
+      alpha: alphas[ordinal & 1],
+    }));
+  };
+  const [B, T, h] = Object.entries({ B: [9, 10], T: ["x", "y"], h: [1] }).map(([name, values]) => ({ name, values }));
+  const reversed = (axis) => ({ ...axis, values: axis.values.toReversed() });
+  const settings = settingsOf([reversed(T), reversed(B), h], [2, 1]);
+  expect(settings[0]).toEqual({ B: 9, T: "x", alpha: 1 });
+  expect(settings).toEqual(settingsOf([B, T, h], [1, 2]));
+});
+
 test("a curve runs along the optimised axis with all else held", () => {
   expect(new Groups(design, { over: "h", axis: "h", tune: [], by: "mse" }).curves(1)).toEqual([[1, 13, 25]]);
 });

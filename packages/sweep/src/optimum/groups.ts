@@ -1,3 +1,5 @@
+import { canonicalJson } from "@hstar/numerics";
+import type { Json } from "@hstar/study";
 import { isNumeric } from "../design/axes.ts";
 import type { Axis, Design } from "../design/types.ts";
 import { FEWEST_FOR_SLOPE } from "./slope.ts";
@@ -9,6 +11,8 @@ interface Dimension {
   /** How far the cell index moves for one step along it. */
   readonly stride: number;
   readonly axes: readonly Axis[];
+  /** The order in which its steps are taken, if not that of the file. */
+  readonly order?: readonly number[];
 }
 
 /** The axis against which the optimum's slope is taken. Groups that differ only on it lie `stride` apart. */
@@ -25,11 +29,35 @@ const sizeOf = (dimensions: readonly Dimension[]): number =>
 function cellOffset(dimensions: readonly Dimension[], setting: number): number {
   let offset = 0;
   let rest = setting;
-  for (const { size, stride } of dimensions.toReversed()) {
-    offset += (rest % size) * stride;
+  for (const { size, stride, order } of dimensions.toReversed()) {
+    offset += (order?.[rest % size] ?? rest % size) * stride;
     rest = Math.floor(rest / size);
   }
   return offset;
+}
+
+function compareValues(a: Json, b: Json): number {
+  if (typeof a === "number") return typeof b === "number" ? a - b : -1;
+  if (typeof b === "number") return 1;
+  const [first, second] = [canonicalJson(a), canonicalJson(b)];
+  return first < second ? -1 : Number(first > second);
+}
+
+/** Sorts positions by the first of their values that differ. */
+function sortedBy(positions: readonly number[], valuesOf: (position: number) => readonly Json[]): number[] {
+  const keyed = positions.map((position) => ({ position, values: valuesOf(position) }));
+  keyed.sort((a, b) => a.values.reduce<number>((order, value, i) => order || compareValues(value, b.values[i]), 0));
+  return keyed.map(({ position }) => position);
+}
+
+/** The same dimensions, in order of name and each with rising values. */
+function sortedDimensions(dimensions: readonly Dimension[]): Dimension[] {
+  const sorted = dimensions.map((dimension) => {
+    const axes = dimension.axes.toSorted((a, b) => compareValues(a.name, b.name));
+    const order = sortedBy([...axes[0].values.keys()], (step) => axes.map(({ values }) => values[step]));
+    return { ...dimension, axes, order };
+  });
+  return sorted.sort((a, b) => compareValues(a.axes[0].name, b.axes[0].name));
 }
 
 /** The variants that differ only in the options that are tuned or optimised over. */
@@ -43,7 +71,9 @@ function variantSets({ variants }: Design, { axis, tune }: Optimize, overOption:
     sets.set(key, set);
     set.push(position);
   }
-  return [...sets.values()];
+  const names = tune.toSorted();
+  const tuned = (position: number): Json[] => names.map((name) => variants[position].options[name] ?? null);
+  return [...sets.values()].map((set) => sortedBy(set, tuned));
 }
 
 /**
@@ -79,6 +109,7 @@ export class Groups {
       (isOver ? this.#over : isTuned ? this.#tuned : this.#kept).push({ size, stride, axes });
       if (isOver) this.overIsFree = names.length === 1;
     }
+    this.#tuned = sortedDimensions(this.#tuned);
     this.#design = design;
     this.#sets = variantSets(design, optimize, this.#over.length === 0);
     for (const [i, set] of this.#sets.entries()) this.#before.push(this.#before[i] + set.length);
@@ -110,7 +141,10 @@ export class Groups {
     return (variants * targets + (group % targets) * this.#sets[set].length) * sizeOf(this.#over) * sizeOf(this.#tuned);
   }
 
-  /** A group's ordinals, as one curve along `over` for each tuned setting. Excluded cells are included. */
+  /**
+   * A group's ordinals, as one curve along `over` for each tuned setting. Excluded cells are included.
+   * Of equal measures the first wins, so the settings come in rising order, whatever their order in the file.
+   */
   curves(group: number): number[][] {
     const { rowsPerCell, targetNames } = this.#design;
     const target = group % targetNames.length;

@@ -1,6 +1,7 @@
 import type { Scalar } from "@hstar/study";
 import type { Optimize, Stopped } from "../design/types.ts";
 import { type Contender, decide, isTied } from "../optimum/contest.ts";
+import { missesSpread } from "./spread.ts";
 
 /** Stricter than the 1.96 of `ties`, since the rule looks several times. */
 const DROP_AT = 2.58;
@@ -18,7 +19,9 @@ export interface Judgement {
 
 /** The columns that `judgeGroup` needs of each results row, in the order in which it expects them. */
 export function standingColumns({ over, by }: Optimize): string[] {
-  return ["status", over, by, `${by}Se`, "replications"];
+  // A rare event does not move a median.
+  const spread = by === "mse" ? ["truth", "variance", "theoryVariance"] : [];
+  return ["status", over, by, `${by}Se`, "replications", ...spread];
 }
 
 /**
@@ -34,10 +37,11 @@ export function judgeGroup(
 ): Judgement {
   const rows: Standing[] = [];
   for (const ordinal of ordinals) {
-    const [status, value, measure, se, count] = read(ordinal) ?? [];
+    const [status, value, measure, se, count, truth, variance, theoryVariance] = read(ordinal) ?? [];
     if (status === "pending") return { behind: [], stopped: [] };
     if (status !== "ok" || typeof value !== "number") continue;
-    const errors = { measure: Number(measure ?? Number.NaN), se: se === null ? null : Number(se) };
+    const hasError = se !== null && !missesSpread({ mse: measure, truth, variance, theoryVariance });
+    const errors = { measure: Number(measure ?? Number.NaN), se: hasError ? Number(se) : null };
     rows.push({ ordinal, value, count: Number(count), ...errors });
   }
   const leader = decide(rows)?.winner;

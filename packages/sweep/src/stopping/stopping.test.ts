@@ -14,6 +14,10 @@ test.each([
   [{ mse: 2, mseSe: 0.21, replications: 400 }, "max"],
   [{ mse: 2, mseSe: 0.2, replications: 400 }, "precise"],
   [{ mse: 0, mseSe: 0 }, "precise"],
+  [{ mse: 4, mseSe: 0, truth: 2, variance: 1e-36, theoryVariance: 0.01 }, null],
+  [{ mse: 0, mseSe: 0, truth: 0, variance: 0, theoryVariance: 0.01, replications: 400 }, "max"],
+  [{ mse: 0, mseSe: 0, truth: 2, variance: 0, theoryVariance: 1e-16 }, "precise"],
+  [{ mse: 1, mseSe: 0, truth: 0, variance: 1, theoryVariance: 1 }, "precise"],
   [{ mse: Infinity, mseSe: null }, "dropped"],
   [{}, "dropped"],
   [{ mse: 2, mseSe: null, undefined: 99 }, null],
@@ -58,6 +62,12 @@ test("rows with no finite measure do not compete, and one with no standard error
   expect(judged(row(1, 1, 0.1), ...others)).toEqual(["resolved", "dropped", "dropped"]);
   expect(judged(...others)).toEqual(["dropped", "dropped"]);
   expect(judged(row(1, 1, 0.1), row(2, 50, null))).toEqual([0, 1]);
+});
+
+test("a leader that has yet to meet the rare event that its theory expects drops no rival", () => {
+  const constant = (theoryVariance) => [...row(1, 1e-4, 0), 0.01, 0, theoryVariance];
+  expect(judged(constant(0.05), row(2, 0.01, 0.001))).toEqual([0, 1]);
+  expect(judged(constant(0), row(2, 0.01, 0.001))).toEqual(["resolved", "dropped"]);
 });
 
 test("nothing is said of a group with a row still to come", () => {
