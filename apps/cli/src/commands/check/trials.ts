@@ -5,9 +5,9 @@ import { NO_LIMITS } from "@hstar/sweep/limits";
 /** What was tried, and the fault that it showed, if any. */
 export type Finding = readonly [label: string, fault: string | null];
 
-/** A trial aims to last this long, with between 2 and 1,000 replications a cell. */
-const TRIAL_SECONDS = 0.1;
-const MOST_REPLICATIONS = 1000;
+/** A trial grows until it lasts this long or has this many replications a cell, so that rare events show too. */
+const TRIAL_SECONDS = 0.25;
+const MOST_REPLICATIONS = 4096;
 
 const STATE = "Look for a variable outside the functions that keeps a value from one call to the next.";
 const OUTSIDE = "Draw only from `random`, not from Math.random or the clock, and keep no state between calls.";
@@ -51,8 +51,8 @@ export async function runTrials(
   const run = (child: Compute, count: number, manner: TrialInput["manner"], seed = 1) =>
     call(child, "trial", { sweep, cells, seed, count, manner }, options);
 
-  const pilot = await run(one, 2, "whole");
-  const count = 2 * Math.min(MOST_REPLICATIONS / 2, Math.max(2, Math.floor(TRIAL_SECONDS / pilot.seconds)));
+  let count = 4;
+  while (count < MOST_REPLICATIONS && (await run(one, count, "whole")).seconds < TRIAL_SECONDS) count *= 4;
   const rowsOf = async (child: Compute, manner: TrialInput["manner"], seed?: number): Promise<TrialRow[]> =>
     (await run(child, count, manner, seed)).output;
   const first = await rowsOf(one, "whole");
