@@ -98,6 +98,14 @@ test("the engine ends where the rule alone does, at h = 0.25 for a fraction of t
   expect(outcomes.filter(({ saving }) => saving >= 3).length).toBeGreaterThan(10);
 });
 
+test("the slope is fitted to the optima as they were resolved", async () => {
+  const grid = { B: [256, 1024, 4096], N: [8, 16, 32] };
+  const { id } = await runSweep(client, { ...FILES.resolved, grid, estimators: ["lstd", "monte-carlo"], optimize: {} });
+  const [low, , high] = (await rowsOf(client, id, "optimum")).filter(({ estimator }) => estimator === "lstd");
+  expect(low.slope).toBeCloseTo(Math.log(high.h / low.h) / Math.log(16), 12);
+  expect(low.theorySlope).toBeLessThan(0);
+});
+
 test("a plan gives the least and the most, an override a fixed count, and replay stops at the cell's own", async () => {
   const plan = await client.plan({ ...FILES.resolved, seed: 9 });
   expect(plan).toMatchObject({ replications: 11 * 250, least: { replications: 11 * 20, estimates: 44 * 20 } });
