@@ -1,0 +1,42 @@
+import type { CellRequest, Field, Scalars, Study, Values } from "@hstar/study";
+
+const LIMITS = { dimensions: 32, states: 100_000, transitions: 1_000_000 };
+
+/** A cell as a sweep file would give it. An estimator is a name, or a name and its options. */
+export interface Setting {
+  readonly study: Study;
+  readonly parameters: Values;
+  readonly estimators: readonly (string | readonly [string, Values])[];
+}
+
+export interface Planned extends CellRequest {
+  readonly derived: Scalars;
+  /** The study's estimate of one replication's CPU time. */
+  readonly seconds: number;
+}
+
+function withDefaults(fields: Readonly<Record<string, Field>>, values: Values): Values {
+  const defaults = Object.entries(fields).flatMap(([name, field]) =>
+    field.default === undefined ? [] : [[name, field.default]],
+  );
+  return { ...Object.fromEntries(defaults), ...values };
+}
+
+/** The requests that the engine would make of the study, one for each cell that it resolves. */
+export function requestsOf({ study, parameters, estimators }: Setting): Planned[] {
+  const variants = estimators.map((each) => {
+    const [estimator, options] = typeof each === "string" ? [each, {}] : each;
+    return { estimator, options: withDefaults(study.manifest.estimators[estimator].options, options) };
+  });
+  const { cells, targets, derived } = study.resolve({
+    parameters: withDefaults(study.manifest.parameters, parameters),
+    variants,
+    targets: null,
+    simulated: true,
+    limits: LIMITS,
+  });
+  return cells.map(({ cell, variants: positions, status, note, seconds }) => {
+    if (status !== "ok") throw new Error(`The cell cannot run. ${note}`);
+    return { cell, variants: positions.map((v) => variants[v]), targets, derived, seconds };
+  });
+}
