@@ -1,70 +1,54 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import type { Scalars, Study, Values } from "@hstar/study";
+import type { Peer, PeerName } from "./peers.ts";
+import { timerOf, type Workload } from "./timing.ts";
 
-const PYTHON = process.env.PYTHON ?? "python3";
-const BASELINE = "test/bench/baselines/numpy_baseline.py";
-const TURNS = 3;
-/** A round has as many transitions as one of the baseline, and a turn lasts about as long as one of its turns. */
-const ROUNDS = 50;
-const TRANSITIONS_PER_ROUND = 3_000_000;
+const TURNS = { race: 20, alone: 8 };
 
-export interface Race {
-  readonly name: string;
-  readonly study: Study;
-  readonly parameters: Values;
-  readonly estimators: readonly string[];
-  /** Of one replication, from the cell's derived columns. */
-  readonly transitions: (derived: Scalars) => number;
-  /** The arguments that give NumPy the same work. */
-  readonly baseline: readonly string[];
-  /** The least multiple of NumPy's speed that passes. */
-  readonly goal?: number | undefined;
+export interface Race extends Workload {
+  /** The line that gives a peer the same work. */
+  readonly work: string;
+  /** The least multiple of a peer's speed that passes. */
+  readonly goals: Partial<Record<PeerName, number>>;
 }
 
-const hasNumpy = spawnSync(PYTHON, ["-c", "import numpy, scipy.signal"]).status === 0;
-if (!hasNumpy) {
-  console.warn(`Skipping the NumPy baseline: ${PYTHON} cannot import NumPy and SciPy. Install them, or set PYTHON.`);
+function printRow(name: string, cells: readonly string[]): void {
+  console.log(name.padEnd(44) + cells.map((cell) => cell.padStart(9)).join(""));
 }
 
-function timeHstar({ study, parameters, estimators, transitions }: Race): number {
-  const variants = estimators.map((estimator) => ({ estimator, options: {} }));
-  const limits = { dimensions: 1, states: 1000, transitions: 10_000 };
-  const { cells, targets, derived } = study.resolve({ parameters, variants, targets: null, simulated: true, limits });
-  const count = Math.round(TRANSITIONS_PER_ROUND / transitions(derived));
-  let leastMicroseconds = Number.POSITIVE_INFINITY;
-  for (let round = 0; round < ROUNDS; round++) {
-    const start = process.cpuUsage();
-    study.run({ cell: cells[0].cell, variants, targets, seed: 1, first: round * count, count });
-    const { user, system } = process.cpuUsage(start);
-    leastMicroseconds = Math.min(leastMicroseconds, user + system);
-  }
-  return (leastMicroseconds * 1000) / (count * transitions(derived));
-}
-
-function timeNumpy({ baseline }: Race): number {
-  return JSON.parse(execFileSync(PYTHON, [BASELINE, ...baseline], { encoding: "utf8" })).ns_per_transition;
-}
-
-function printRow(...cells: readonly string[]): void {
-  console.log(cells.map((cell) => cell.padStart(10)).join(""));
-}
-
-/** hstar and NumPy take turns, so that a busy spell slows both, and the least time of each counts. */
-export function compare(title: string, races: readonly Race[]): void {
-  console.log(`\n${title}: CPU nanoseconds per transition`);
-  printRow("", "hstar", "NumPy", "ratio");
-  for (const race of races) {
-    let hstar = Number.POSITIVE_INFINITY;
-    let numpy = Number.POSITIVE_INFINITY;
-    for (let turn = 0; turn < TURNS; turn++) {
-      hstar = Math.min(hstar, timeHstar(race));
-      if (hasNumpy) numpy = Math.min(numpy, timeNumpy(race));
+/** All take turns, so that a busy spell slows them alike, and the least time of each counts. */
+export async function compare(races: readonly Race[], peers: readonly Peer[]): Promise<void> {
+  const runs = races.map((race) => ({ race, timer: timerOf(race), own: 0, theirs: peers.map(() => Infinity) }));
+  for (let turn = 0; turn < TURNS.race; turn++) {
+    for (const run of runs) {
+      run.own = run.timer.turn();
+      for (const [p, peer] of peers.entries()) run.theirs[p] = Math.min(run.theirs[p], await peer.time(run.race.work));
     }
-    const ratio = numpy / hstar;
-    printRow(race.name, hstar.toFixed(2), ...(hasNumpy ? [numpy.toFixed(2), `${ratio.toFixed(1)}x`] : ["-", "-"]));
-    if (race.goal !== undefined && ratio < race.goal) {
-      console.error(`The goal for ${race.name} is ${race.goal} times NumPy's speed, and this run falls short.`);
+  }
+
+  console.log("\nCPU nanoseconds per transition on one thread, and hstar's speed as a multiple of each peer's");
+  printRow("", ["hstar", ...peers.flatMap(({ name }) => [name, ""])]);
+  for (const { race, own, theirs } of runs) {
+    printRow(race.name, [own.toFixed(2), ...theirs.flatMap((ns) => [ns.toFixed(2), `${(ns / own).toFixed(2)}x`])]);
+    for (const [p, { name }] of peers.entries()) {
+      const goal = race.goals[name];
+      if (goal === undefined || theirs[p] / own >= goal) continue;
+      console.log(`  MISSED: at least ${goal}x ${name}`);
       process.exitCode = 1;
     }
+  }
+}
+
+/** For work that no peer does. */
+export function timeAlone(workloads: readonly Workload[]): void {
+  const timers = workloads.map(timerOf);
+  let times: number[] = [];
+  for (let turn = 0; turn < TURNS.alone; turn++) times = timers.map((timer) => timer.turn());
+
+  console.log("\nCPU nanoseconds per transition on one thread, and the estimate by which sweeps are planned");
+  printRow("", ["hstar", "planned", "ratio"]);
+  for (const [i, { planned }] of timers.entries()) {
+    printRow(
+      workloads[i].name,
+      [times[i], planned, planned / times[i]].map((value) => value.toFixed(2)),
+    );
   }
 }

@@ -1,0 +1,64 @@
+"""The work of numpy_baseline.py as plain loops, compiled by Numba."""
+
+from peer import BUDGET, DECAY, LAYERS, NOISE, TRAJECTORIES, WIDTH, C, G, H, layered_process, serve
+
+import numpy as np
+from numba import njit
+
+
+@njit(fastmath=True)
+def lq(generator, steps):
+    trajectories = BUDGET // steps
+    a = b = discounted = 0.0
+    for _ in range(trajectories):
+        x, q, phi, weight = 0.0, 0.0, C, 1.0
+        for _ in range(steps):
+            x = DECAY * x + NOISE * generator.standard_normal()
+            q_next = x * x
+            phi_next = q_next + C
+            b += phi * q
+            a += phi * (G * phi_next - phi)
+            discounted += weight * q
+            weight *= G
+            q, phi = q_next, phi_next
+    return a, -H * b, -H * discounted / trajectories
+
+
+@njit(fastmath=True)
+def mrp(generator, cumulative, mean_rewards):
+    counts = np.zeros((LAYERS, WIDTH, WIDTH), np.int32)
+    rewards = np.zeros((LAYERS, WIDTH))
+    returns = np.zeros(TRAJECTORIES)
+    start = generator.integers(0, WIDTH, TRAJECTORIES).astype(np.uint32)
+    states = start.copy()
+    for layer in range(LAYERS):
+        for i in range(TRAJECTORIES):
+            state, uniform, successor = states[i], generator.random(), 0
+            for j in range(WIDTH - 1):
+                successor += uniform >= cumulative[layer, state, j]
+            reward = mean_rewards[layer, state, successor] + 2 * generator.random() - 1
+            counts[layer, state, successor] += 1
+            rewards[layer, state] += reward
+            returns[i] += reward
+            states[i] = successor
+    td = np.zeros((LAYERS + 1, WIDTH))
+    for layer in range(LAYERS - 1, -1, -1):
+        for i in range(WIDTH):
+            total, visits = rewards[layer, i], 0
+            for j in range(WIDTH):
+                total += counts[layer, i, j] * td[layer + 1, j]
+                visits += counts[layer, i, j]
+            td[layer, i] = total / max(visits, 1)
+    return td[0, 0], returns[start == 0].mean()
+
+
+def make_lq(steps):
+    return lambda generator: lq(generator, steps)
+
+
+def make_mrp():
+    process = layered_process()
+    return lambda generator: mrp(generator, *process)
+
+
+serve(make_lq, make_mrp)

@@ -1,0 +1,40 @@
+import { requestsOf, type Setting } from "@hstar/studies/testing";
+
+const ROUND_SECONDS = 0.01;
+const ROUNDS = 6;
+
+export interface Workload extends Setting {
+  readonly name: string;
+  /** Of one replication. */
+  readonly transitions: number;
+}
+
+export interface Timer {
+  /** The study's own estimate, by which a sweep is planned, in CPU nanoseconds per transition. */
+  readonly planned: number;
+  /** Times a few rounds, and gives the least CPU nanoseconds per transition of all rounds so far. */
+  turn(): number;
+}
+
+/** For a workload that is one cell. */
+export function timerOf(workload: Workload): Timer {
+  const { study, transitions } = workload;
+  const [request] = requestsOf(workload);
+  let first = 0;
+  let leastSeconds = Number.POSITIVE_INFINITY;
+  return {
+    planned: (1e9 * request.seconds) / transitions,
+    turn() {
+      for (let round = 0; round < ROUNDS; round++) {
+        // Even, as a kernel may take replications in pairs.
+        const count = 2 * Math.max(1, Math.round(ROUND_SECONDS / leastSeconds / 2));
+        const start = process.cpuUsage();
+        study.run({ ...request, seed: 1, first, count });
+        const { user, system } = process.cpuUsage(start);
+        leastSeconds = Math.min(leastSeconds, (user + system) / 1e6 / count);
+        first += count;
+      }
+      return (1e9 * leastSeconds) / transitions;
+    },
+  };
+}
