@@ -1,16 +1,16 @@
 import { beforeAll, expect, test } from "vitest";
 import { createProbe, faultyStudy, faultySweep } from "../support/faulty.ts";
-import { undisturbedTables } from "../support/paced.ts";
+import { pacedStudy } from "../support/paced.ts";
 import { advanced, expectUndisturbed, startPacedCluster } from "../support/recovery.ts";
 import { centralSweep, outcomeOf, resolveCentral } from "../support/resolving.ts";
 import { hasServers } from "../support/servers.ts";
 import { finished, lqSweep, rowsOf, runSweep, startEmbedded, studyModule, tablesOf } from "../support/sweeps.ts";
 import { until } from "../support/until.ts";
 
-const COUNTS = [20, 40, 80, 160, 250];
+const COUNTS = [40, 80, 160, 250];
 const sweepUntil = (rule, changes = {}) =>
   lqSweep({
-    replications: { min: 20, max: 250, until: rule },
+    replications: { min: 40, max: 250, until: rule },
     parameters: { a: -8, gamma: 0.9, T: 8 },
     grid: { N: [4, 8, 16, 32, 64, 512], B: [256, 1024] },
     estimators: ["lstd", "monte-carlo", { "mean-path-td": { alpha: [0.1, 1], updates: 20 } }],
@@ -27,8 +27,16 @@ const NAMES = Object.keys(FILES);
 
 const first = {};
 let client;
+/** A second server, with one thread and the test studies. */
+let other;
+let probe;
 beforeAll(async () => {
-  ({ client } = await startEmbedded(["--threads", "2"]));
+  probe = createProbe();
+  const studies = [faultyStudy, studyModule("scripted"), pacedStudy].flatMap((path) => ["--study", path]);
+  [{ client }, { client: other }] = await Promise.all([
+    startEmbedded(["--threads", "2"]),
+    startEmbedded(["--threads", "1", ...studies], { env: { ...probe.env, PACED_HURRY: "1" } }),
+  ]);
   for (const name of NAMES) {
     const sweep = await runSweep(client, FILES[name]);
     first[name] = { sweep, tables: await tablesOf(client, sweep.id) };
@@ -44,7 +52,7 @@ test("each row is that of a fixed sweep with its count, whose estimates alone it
     const ok = tables.results.filter(({ status }) => status === "ok");
     expect(new Set(ok.map((row) => row.replications)).size).toBeGreaterThan(1);
     for (const [i, row] of tables.results.entries()) {
-      expect({ ...row, stopped: null }).toEqual(fixed[row.replications || 20][i]);
+      expect({ ...row, stopped: null }).toEqual(fixed[row.replications || 40][i]);
     }
     const estimates = ok.reduce((sum, row) => sum + row.replications, 0);
     expect(tables.replications).toHaveLength(estimates);
@@ -54,7 +62,6 @@ test("each row is that of a fixed sweep with its count, whose estimates alone it
 });
 
 test("neither the threads nor what a larger sweep has stored changes a bit", async () => {
-  const other = (await startEmbedded(["--threads", "1"])).client;
   expect(await tablesOf(other, (await runSweep(other, FILES.precise)).id)).toEqual(first.precise.tables);
   await runSweep(other, { ...FILES.resolved, replications: 333 });
   for (const name of NAMES) {
@@ -108,7 +115,7 @@ test("the slope is fitted to the optima as they were resolved", async () => {
 
 test("a plan gives the least and the most, an override a fixed count, and replay stops at the cell's own", async () => {
   const plan = await client.plan({ ...FILES.resolved, seed: 9 });
-  expect(plan).toMatchObject({ replications: 11 * 250, least: { replications: 11 * 20, estimates: 44 * 20 } });
+  expect(plan).toMatchObject({ replications: 11 * 250, least: { replications: 11 * 40, estimates: 44 * 40 } });
   expect(plan.least.cpuSeconds).toBeLessThan(plan.cpuSeconds);
   expect(await client.plan(FILES.resolved, { replications: 5 })).toMatchObject({ replications: 55, least: null });
 
@@ -120,9 +127,6 @@ test("a plan gives the least and the most, an override a fixed count, and replay
 });
 
 test("a cell that fails in a later round fails whole, and a retry ends as an undisturbed run", async () => {
-  const probe = createProbe();
-  const studies = ["--study", faultyStudy, "--study", studyModule("scripted")];
-  const { client } = await startEmbedded(studies, { env: probe.env });
   const file = faultySweep({
     replications: { min: 4, max: 64, until: "resolved" },
     parameters: { fault: "throw" },
@@ -130,29 +134,29 @@ test("a cell that fails in a later round fails whole, and a retry ends as an und
     zip: [["index", "at"]],
     optimize: { over: "index" },
   });
-  const { id, state } = await runSweep(client, file);
+  const { id, state } = await runSweep(other, file);
   expect(state).toBe("completed_with_failures");
-  expect((await rowsOf(client, id))[0]).toMatchObject({
+  expect((await rowsOf(other, id))[0]).toMatchObject({
     status: "failed",
     replications: null,
     mse: null,
     stopped: null,
   });
   probe.mend();
-  await client.resume(id);
-  const [retried, undisturbed] = [await finished(client, id), await runSweep(client, file)];
+  await other.resume(id);
+  const [retried, undisturbed] = [await finished(other, id), await runSweep(other, file)];
   expect(retried).toMatchObject({ notes: undisturbed.notes, progress: { total: undisturbed.progress.total } });
-  expect(await tablesOf(client, id)).toEqual(await tablesOf(client, undisturbed.id));
+  expect(await tablesOf(other, id)).toEqual(await tablesOf(other, undisturbed.id));
 
   const named = { exact: [0], constant: [3], diverging: [1, "Infinity"], never: ["undefined"], late: [1, 1, 1, 9, 9] };
   const replications = { min: 4, max: 20, until: { relativeSe: 0.01 } };
-  const odd = await runSweep(client, {
+  const odd = await runSweep(other, {
     study: "scripted",
     replications,
     grid: { script: { named } },
     estimators: ["echo"],
   });
-  const ends = (await rowsOf(client, odd.id)).map((row) => `${row.stopped} ${row.replications}`);
+  const ends = (await rowsOf(other, odd.id)).map((row) => `${row.stopped} ${row.replications}`);
   expect(ends).toEqual(["precise 4", "precise 4", "dropped 4", "max 20", "max 20"]);
 });
 
@@ -165,7 +169,7 @@ test.skipIf(!hasServers)("a killed worker, and a cancel and resume, change nothi
     estimators: ["noise"],
     optimize: { over: "scale" },
   };
-  const [[expected], cluster] = await Promise.all([undisturbedTables([file]), startPacedCluster()]);
+  const [undisturbed, cluster] = await Promise.all([runSweep(other, file), startPacedCluster()]);
   const worker = await cluster.addWorker();
   const { id } = await cluster.client.submit(file);
   await until(async () => (await cluster.client.sweep(id)).progress.total > 100);
@@ -177,5 +181,5 @@ test.skipIf(!hasServers)("a killed worker, and a cancel and resume, change nothi
   await advanced(cluster, id);
   await cluster.client.cancel(id);
   await cluster.client.resume(id);
-  await expectUndisturbed(cluster, id, expected);
+  await expectUndisturbed(cluster, id, await tablesOf(other, undisturbed.id));
 });
