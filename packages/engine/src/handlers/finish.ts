@@ -10,7 +10,7 @@ export async function handleFinish(context: TaskContext): Promise<TaskResult> {
   if (lacking > 0) {
     const measure = layout.simulated ? layout.optimize?.by : "theoryMse";
     notes.push(
-      `${lacking} of ${groups} settings have no row in the optimum table, as none of their cells gave a finite ${measure}.`,
+      `${lacking} of ${groups} settings have no row in the optimum table: none of their cells has that target with a finite ${measure}.`,
     );
   }
   if (adaptive) notes.push(await closingNote(adaptive, groups - lacking, context));

@@ -1,0 +1,27 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { type HstarClient, TABLE_NAMES, type TableName } from "@hstar/client";
+import { root } from "../support/folders.ts";
+
+export const FOLDER = join(root, "test", "upgrade");
+export const STUDY = join(FOLDER, "shrink.mjs");
+
+/** `columns` is joined by commas. */
+export type Digest = Record<TableName, { columns: string; rows: number; sha256: string }>;
+
+/** A hash of each table of a sweep. Given an earlier digest it reads only those columns, since releases may add some. */
+export async function digestOf(client: HstarClient, ref: string, earlier?: Digest): Promise<Digest> {
+  const digest: Partial<Digest> = {};
+  for (const name of TABLE_NAMES) {
+    const table = await client.table(ref, name, { columns: earlier?.[name].columns.split(",") });
+    const columns = table.columns.map((column) => column.name);
+    const hash = createHash("sha256");
+    let rows = 0;
+    for await (const page of table.pages) {
+      rows += page.length;
+      for (const row of page) hash.update(`${JSON.stringify(columns.map((column) => String(row[column])))}\n`);
+    }
+    digest[name] = { columns: columns.join(","), rows, sha256: hash.digest("hex") };
+  }
+  return digest as Digest;
+}

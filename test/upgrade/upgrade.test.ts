@@ -1,0 +1,50 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { PGlite } from "@electric-sql/pglite";
+import { describe, expect, test } from "vitest";
+import { dist, tempFolder } from "../support/cli.ts";
+import { startCluster } from "../support/cluster.ts";
+import { freshDatabase, hasServers, query } from "../support/servers.ts";
+import { finished, runSweep, startEmbedded, tablesOf } from "../support/sweeps.ts";
+import { digestOf, FOLDER, STUDY } from "./digest.ts";
+
+describe.each(readdirSync(FOLDER).filter((name) => name.startsWith("format-")))("%s", (format) => {
+  const dump = readFileSync(join(FOLDER, format, "dump.sql"), "utf8");
+  const stored = JSON.parse(readFileSync(join(FOLDER, format, "expected.json"), "utf8"));
+
+  async function finishAll(client) {
+    for (const { sweep } of stored) if (sweep.state === "cancelled") await client.resume(sweep.id);
+    for (const { sweep, finished: tables } of stored) {
+      expect((await finished(client, sweep.id)).state).toBe("completed");
+      expect(await digestOf(client, sweep.id, tables), sweep.spec.name).toEqual(tables);
+    }
+  }
+
+  test.skipIf(!hasServers)("a cluster reads it whole, finishes it, and extends it as a fresh run would", async () => {
+    const DATABASE_URL = await freshDatabase();
+    await query(DATABASE_URL, dump);
+    const { client, addWorker } = await startCluster({ workers: 0, study: STUDY, env: { DATABASE_URL } });
+    for (const { sweep, opened } of stored) {
+      expect(await client.sweep(sweep.id)).toMatchObject(sweep);
+      expect(await digestOf(client, sweep.id, opened), sweep.spec.name).toEqual(opened);
+    }
+
+    const [fresh] = await Promise.all([startCluster({ study: STUDY }), addWorker()]);
+    await finishAll(client);
+    for (const { sweep } of stored.filter(({ sweep }) => sweep.state === "completed")) {
+      const file = { ...sweep.spec, replications: 4 * sweep.spec.replications };
+      const [extended, expected] = await Promise.all([runSweep(client, file), runSweep(fresh.client, file)]);
+      expect(extended.progress.reused).toBeGreaterThanOrEqual(sweep.progress.total);
+      expect(await tablesOf(client, extended.id)).toEqual(await tablesOf(fresh.client, expected.id));
+    }
+  });
+
+  test("a data folder that holds it opens and finishes", async () => {
+    const cwd = tempFolder();
+    const loadDataDir = new Blob([readFileSync(join(dist, "database.tar.gz"))]);
+    const database = await PGlite.create(join(cwd, "database"), { loadDataDir });
+    await database.exec(`DROP SCHEMA public CASCADE; CREATE SCHEMA public; ${dump}`);
+    await database.close();
+    await finishAll((await startEmbedded(["--data", cwd, "--study", STUDY], { cwd })).client);
+  });
+});
