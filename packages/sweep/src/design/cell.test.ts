@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { type Design, fingerprintOf, identityColumns, rowIdentity, seriesKeys } from "../index.ts";
 import { manifest } from "../testing/fake-study.ts";
 import { cellsOf, designOf } from "../testing/sweeps.ts";
-import { type Design, fingerprintOf, identityColumns, rowIdentity, seriesKeys } from "./index.ts";
 
 const keysIn = (design: Design) => cellsOf(design).flatMap((cell) => seriesKeys(design, cell));
 const keysOf = (lines: string) => keysIn(designOf(lines));

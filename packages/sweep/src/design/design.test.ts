@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { cellLabels, designSweep } from "../index.ts";
 import { DEFAULT_LIMITS } from "../limits.ts";
 import { manifest } from "../testing/fake-study.ts";
 import { cellsOf, designOf, fileWith, refusalOf } from "../testing/sweeps.ts";
-import { cellLabels, designSweep } from "./index.ts";
 
 function labelsOf(lines: string) {
   const design = designOf(lines);

@@ -1,5 +1,5 @@
 import type { Estimates, Prediction, Scalar, Study } from "@hstar/study";
-import { rowIdentity } from "../design/index.ts";
+import { rowIdentity } from "../design/cell.ts";
 import type { Cell, CellRow, Design } from "../design/types.ts";
 import { namedQuantiles, pairedRatio, summarise } from "./summary.ts";
 

@@ -1,6 +1,6 @@
 import { canonicalJson } from "@hstar/numerics";
 import type { Scalar, Study, TheoryOptimum } from "@hstar/study";
-import { resolveCell } from "../design/index.ts";
+import { resolveCell } from "../design/cell.ts";
 import type { Design } from "../design/types.ts";
 import { NO_LIMITS } from "../limits.ts";
 import { chanceOfBest, decide, type Entry, tiesOf } from "./contest.ts";

@@ -1,5 +1,5 @@
 import type { Stopped } from "../design/types.ts";
-import type { ResultColumns } from "../measures/index.ts";
+import type { ResultColumns } from "../measures/cell.ts";
 import { missesSpread } from "./spread.ts";
 
 /** Why a row needs no more replications under `until: { relativeSe }`; null if it does. */

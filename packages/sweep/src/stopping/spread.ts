@@ -1,4 +1,4 @@
-import type { ResultColumns } from "../measures/index.ts";
+import type { ResultColumns } from "../measures/cell.ts";
 
 /** Shares of a row's squared scale: the most that rounding leaves in a sample's variance, and in a theory's. */
 const [SAMPLE_ROUNDING, THEORY_ROUNDING] = [1e-18, 1e-12];

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { countsOf, judgeGroup, judgePrecision } from "../index.ts";
 import { designOf, fileWith, refusalOf } from "../testing/sweeps.ts";
-import { countsOf, judgeGroup, judgePrecision } from "./index.ts";
 
 test("counts double, and end at max whatever it is", () => {
   expect(countsOf(100, 1000)).toEqual([100, 200, 400, 800, 1000]);

@@ -1,6 +1,6 @@
 import { type HstarError, isHstarError } from "@hstar/study";
-import { type Cell, type Design, designSweep, type Plan, planSweep, resolveCell } from "../design/index.ts";
 import { readSweepFile } from "../file/read.ts";
+import { type Cell, type Design, designSweep, type Plan, planSweep, resolveCell } from "../index.ts";
 import { DEFAULT_LIMITS, type Limits } from "../limits.ts";
 import { manifest, study } from "./fake-study.ts";
 

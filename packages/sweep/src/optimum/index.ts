@@ -1,3 +1,0 @@
-export { Groups, type Scaling } from "./groups.ts";
-export { contestColumns, optimumOf } from "./optimum.ts";
-export { type OptimumAt, slopesOf } from "./slope.ts";
