@@ -123,13 +123,13 @@ export interface Example {
   readonly text: string;
 }
 
-/** What a sweep file would compute and cost. */
 /** What differs between the least and the most that an adaptive sweep can cost. */
 export type PlanCost = Pick<
   SweepPlan,
   "replications" | "reusable" | "estimates" | "cpuSeconds" | "seconds" | "storageBytes"
 >;
 
+/** What a sweep file would compute and cost. */
 export interface SweepPlan {
   readonly name: string | null;
   readonly study: string;

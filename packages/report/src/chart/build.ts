@@ -1,6 +1,5 @@
-import type { HstarClient, Page, Row, Sweep } from "@hstar/client";
+import { type HstarClient, type Page, type Row, type Sweep, suggestColumn } from "@hstar/client";
 import { type Column, HstarError } from "@hstar/study";
-import { nearest } from "@hstar/sweep/nearest";
 import type { TopLevelSpec } from "vega-lite";
 import { numberIn, reasonOf } from "../rows.ts";
 import { counted, grouped } from "../text.ts";
@@ -26,10 +25,7 @@ function nothingToDraw(message: string, remedy: string): HstarError {
 function columnIn(columns: readonly Column[], name: string, { table }: ChartChoice): Column {
   const column = columns.find((candidate) => candidate.name === name);
   if (column) return column;
-  const names = columns.map((candidate) => candidate.name);
-  const near = nearest(name, names);
-  const remedy = near ? `Did you mean "${near}"?` : `The columns are: ${names.join(", ")}.`;
-  throw badChart(`The ${table} table has no column "${plain(name)}".`, remedy);
+  throw badChart(`The ${table} table has no column "${plain(name)}".`, suggestColumn(name, columns));
 }
 
 function checkTable({ layout, state }: Sweep, { table }: ChartChoice): void {

@@ -5,7 +5,7 @@ import { counted } from "../text.ts";
 import type { Drawing, Figure, Layer, Room } from "./figure.ts";
 import { type KeyEntry, keyLayer, winnerEntry } from "./key.ts";
 import { LABEL, type Levels, levelsOf, ON_AN_AXIS } from "./levels.ts";
-import { bandOf, ceilingOf, isOptimum, isStar, measureTitle, predictionOf } from "./measure.ts";
+import { bandOf, ceilingOf, isOptimum, isStar, measureTitle, referenceOf } from "./measure.ts";
 import { measureRuler, type Ruler, settingRuler, suitsLog } from "./scales.ts";
 import { countOf, isNumeric } from "./settings.ts";
 import { DASHES, PALETTE, SHAPES } from "./style.ts";
@@ -56,7 +56,7 @@ function horizontal({ rows, channels, column }: Figure, room: Room) {
 
 function vertical(figure: Figure, room: Room, logX: boolean): { ruler: Ruler; heights: Heights[] } {
   const { rows, choice } = figure;
-  const [band, prediction, ceiling] = [bandOf(figure), predictionOf(figure), ceilingOf(figure)];
+  const [band, prediction, ceiling] = [bandOf(figure), referenceOf(figure), ceilingOf(figure)];
   const fits = (value: number | null): value is number => value !== null && Math.abs(value) <= ceiling;
   const measures = rows.map((row) => numberIn(row, choice.measure));
   const central = [...measures, ...rows.map(prediction.of)].filter(fits);
@@ -173,7 +173,7 @@ export function drawLines(figure: Figure, room: Room): Drawing {
       mark,
       encoding: { ...(across.continuous ? path : { ...x, ...color }), ...y("theory") },
     });
-    key.push({ glyph: "dashes", label: predictionOf(figure).label });
+    key.push({ glyph: "dashes", label: referenceOf(figure).label });
   }
   // The points are there even when unseen, as the legend takes its symbols from them.
   const dots = {

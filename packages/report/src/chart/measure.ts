@@ -1,5 +1,6 @@
 // What is drawn of each row: its measure, the error of that, and its prediction.
 import type { Row } from "@hstar/client";
+import { predictionOf } from "../measures.ts";
 import { numberIn } from "../rows.ts";
 import type { Figure } from "./figure.ts";
 import { estimatorText, symbolOf, titleOf } from "./words.ts";
@@ -45,13 +46,14 @@ export function bandOf(figure: Figure): Companion<[number, number]> {
   };
 }
 
-export function predictionOf(figure: Figure): Companion<number> {
+/** What the measure is compared with: its prediction, or the true value. */
+export function referenceOf(figure: Figure): Companion<number> {
   const { measure } = figure.choice;
   const companion = (label: string, name: string): Companion<number> => ({ label, of: (row) => numberIn(row, name) });
   if (isOptimum(figure)) return companion("theory", "theoryOptimum");
   if (/^(mean|estimate|q\d+)$/.test(measure)) return companion("true value", "truth");
   if (figure.columns.some(({ name }) => name === `${measure}Star`)) return companion("true value", `${measure}Star`);
-  return companion("theory", `theory${measure.charAt(0).toUpperCase()}${measure.slice(1)}`);
+  return companion("theory", predictionOf(measure));
 }
 
 /** The greatest size of the measure that the scale makes room for. */
