@@ -1,7 +1,7 @@
 import type { Layout, Row } from "@hstar/client";
 import type { Column } from "@hstar/study";
 import { numberIn } from "./rows.ts";
-import { type Entry, measureEntries, numberEntries, Rank, type ShownColumn, settingEntries } from "./shown.ts";
+import { type Entry, measureEntries, numberEntries, Rank, type ShownColumn, settingEntries, shown } from "./shown.ts";
 
 const DIGITS = 6;
 
@@ -19,5 +19,5 @@ export function chosenColumns(columns: readonly Column[], rows: readonly Row[], 
   };
   return columns
     .filter(({ name }) => !folded.some((measure) => name === `${measure}Se`))
-    .map((column) => ({ title: column.name, rank: Rank.essential, entries: entriesOf(column) }));
+    .map((column) => shown(column.name, Rank.essential, entriesOf(column)));
 }

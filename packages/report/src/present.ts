@@ -2,23 +2,16 @@ import type { Layout, Row, TableName } from "@hstar/client";
 import type { Column } from "@hstar/study";
 import { settingsAcross } from "./across.ts";
 import { chosenColumns } from "./chosen.ts";
-import { measureTitle, predictionOf } from "./measures.ts";
-import { numberIn, reasonOf, TROUBLE, valueIn } from "./rows.ts";
 import {
-  type Constant,
-  constantOf,
-  decimalEntries,
-  type Entry,
-  measureEntries,
-  numberEntries,
-  predictionEntries,
-  Rank,
-  rangeEntries,
-  type Settings,
-  type ShownColumn,
-  settingEntries,
-  textEntry,
-} from "./shown.ts";
+  detailColumns,
+  estimateColumns,
+  measureColumns,
+  optimumColumns,
+  slopeColumns,
+  troubleColumns,
+} from "./measure-columns.ts";
+import { presentSettings } from "./setting-columns.ts";
+import type { Constant, ShownColumn } from "./shown.ts";
 
 export interface Subject {
   /** The default is `results`. */
@@ -29,19 +22,11 @@ export interface Subject {
   readonly chosen?: boolean;
 }
 
-/** What decides which measures are shown. */
-type Measuring = Pick<Layout, "simulated" | "baseline" | "optimize">;
-
 /** The columns that matter, rounded for a reader, in no particular format. */
 export interface Presentation {
   readonly constants: readonly Constant[];
   readonly columns: readonly ShownColumn[];
 }
-
-const THEORY_DIGITS = 3;
-const ESTIMATE_DIGITS = 6;
-/** Any study may predict these, and each has its own place. */
-const USUALLY_PREDICTED = ["mse", "mseRatio", "bias", "variance"];
 
 export function present(subject: Subject, columns: readonly Column[], rows: readonly Row[]): Presentation {
   if (subject.chosen) return { constants: [], columns: chosenColumns(columns, rows, subject.layout) };
@@ -68,186 +53,4 @@ export function present(subject: Subject, columns: readonly Column[], rows: read
             ...troubleColumns(rows),
           ];
   return { constants, columns: all.filter(({ entries }) => entries.some(Boolean)) };
-}
-
-function shown(title: string, rank: number, entries: readonly Entry[]): ShownColumn {
-  return { title, rank, entries };
-}
-
-function wanted(title: string, rank: number, entries: readonly Entry[]): ShownColumn {
-  return { title, rank, entries, role: "wanted" };
-}
-
-/** The names that tell rows apart, in the order of showing. An axis gives way to its spelling in `over`. */
-function keysOf(table: TableName, layout: Layout): string[] {
-  const { axes, options, optimize } = layout;
-  const all = [...axes, "estimator", ...options, "target"];
-  if (!optimize) return all;
-  const { over, axis, tune } = optimize;
-  if (table !== "optimum" && table !== "profile") return all.map((name) => (name === axis ? over : name));
-  const group = all.filter((name) => name !== axis && !tune.includes(name));
-  return table === "profile" ? [...group, over, ...tune] : [...group, ...tune];
-}
-
-/** The columns that say what a row is, which run up to `target`: in the heading if constant, else in the table. */
-function presentSettings(table: TableName, layout: Layout, names: readonly string[], rows: readonly Row[]): Settings {
-  const { optimize } = layout;
-  const keys = keysOf(table, layout);
-  const order = new Set([...names, ...keys]);
-  order.delete("sweep");
-  if (table === "optimum" && optimize) {
-    order.delete(optimize.over);
-    order.delete(optimize.axis);
-  }
-  if (layout.simulated) order.add("replications");
-  else order.delete("seed");
-  const tuned = table === "optimum" || table === "profile" ? (optimize?.tune ?? []) : [];
-  const titleOf = (name: string): string => (tuned.includes(name) ? `best ${name}` : name);
-
-  const constants: Constant[] = [];
-  const varying: string[] = [];
-  for (const name of order) {
-    // A row that did not run has no count, and an estimator has no value for another's option.
-    const telling = rows.filter(
-      (row) => keys.includes(name) || (valueIn(row, name) !== null && (name !== "replications" || !reasonOf(row))),
-    );
-    if (new Set(telling.map((row) => valueIn(row, name))).size > 1) varying.push(name);
-    else constants.push(...constantOf(name, telling[0] ?? {}, titleOf(name)));
-  }
-  const derivedRank = table === "optimum" ? Rank.extra : Rank.extra + 8;
-  return {
-    constants,
-    keys: [...new Set(keys)]
-      .filter((name) => varying.includes(name))
-      .map((name) => shown(titleOf(name), Rank.essential, settingEntries(rows, name))),
-    derived: varying
-      .filter((name) => !keys.includes(name))
-      .map((name) => shown(name, name === "replications" ? Rank.extra + 8 : derivedRank, settingEntries(rows, name))),
-  };
-}
-
-function optimumColumns(layout: Measuring, rows: readonly Row[]): ShownColumn[] {
-  if (!layout.optimize) return [];
-  const { over } = layout.optimize;
-  const winners = settingEntries(rows, over);
-  const edge = shown("edge", Rank.essential, settingEntries(rows, "edge"));
-  const ends = rangeEntries(settingEntries(rows, "bracketLow"), settingEntries(rows, "bracketHigh"));
-  const bracket = shown("bracket", Rank.extra + 6, ends);
-  const theory = shown(`theory ${over}*`, Rank.main + 2, numberEntries(rows, "theoryOptimum", THEORY_DIGITS));
-  const theoryEdge = shown("theory edge", Rank.main, settingEntries(rows, "theoryEdge"));
-  if (layout.simulated) {
-    return [
-      shown(`${over}*`, Rank.essential, winners),
-      edge,
-      shown("ties", Rank.main + 6, settingEntries(rows, "ties")),
-      shown("stopped", Rank.main + 6, settingEntries(rows, "stopped")),
-      bracket,
-      shown("pBest", Rank.extra + 7, decimalEntries(rows, "pBest")),
-      theory,
-      theoryEdge,
-      ...measureColumns(layout, rows),
-    ];
-  }
-  // Both optima are then the theory's, one over real values and one on the grid. Each stands beside its own MSE.
-  return [
-    { ...theory, rank: Rank.essential },
-    { ...theoryEdge, rank: Rank.main + 6 },
-    shown("least MSE", Rank.essential, numberEntries(rows, "theoryOptimumMse", THEORY_DIGITS)),
-    shown(`grid ${over}*`, Rank.essential, winners),
-    edge,
-    bracket,
-    shown("grid MSE", Rank.essential, numberEntries(rows, "theoryMse", THEORY_DIGITS)),
-  ];
-}
-
-function measureColumns(layout: Measuring, rows: readonly Row[]): ShownColumn[] {
-  const by = layout.optimize?.by ?? "mse";
-  const theory = shown("theory MSE", Rank.main + 3, numberEntries(rows, "theoryMse", THEORY_DIGITS));
-  if (!layout.simulated) return withStatus({ ...theory, rank: Rank.essential }, rows);
-  const [measure, prediction] = withPrediction(by, Rank.main + 4, rows);
-  return [
-    ...withStatus({ ...measure, rank: Rank.essential }, rows),
-    ...(by === "mse" ? [] : [prediction, shown("MSE", Rank.main, measureEntries(rows, "mse"))]),
-    theory,
-    wanted("MSE ratio", Rank.main + 5, measureEntries(withoutBaseline(layout, rows), "mseRatio")),
-  ];
-}
-
-/** The baseline's ratios to itself say nothing, and would set the notation of the others. */
-function withoutBaseline({ baseline }: Measuring, rows: readonly Row[]): Row[] {
-  return rows.map((row) => (row.estimator === baseline ? {} : row));
-}
-
-/** A row that did not run shows its status in place of the measure, which saves a column. */
-function withStatus(measure: ShownColumn, rows: readonly Row[]): ShownColumn[] {
-  const reasons = rows.map((row) => textEntry(reasonOf(row)));
-  if (reasons.some((reason, i) => reason && measure.entries[i])) {
-    return [shown("status", Rank.essential, settingEntries(rows, "status")), measure];
-  }
-  return [{ ...measure, entries: measure.entries.map((entry, i) => entry ?? reasons[i]) }];
-}
-
-function detailColumns(layout: Measuring, names: readonly string[], rows: readonly Row[]): ShownColumn[] {
-  const ratios = numberEntries(withoutBaseline(layout, rows), "theoryMseRatio", THEORY_DIGITS);
-  const ratio = { ...shown("theory ratio", Rank.main + 4, ratios), beside: "MSE ratio" };
-  const truth = shown("truth", Rank.extra + 2, numberEntries(rows, "truth", THEORY_DIGITS + 1));
-  if (!layout.simulated) {
-    return [
-      ratio,
-      shown("theory bias", Rank.extra + 4, numberEntries(rows, "theoryBias", THEORY_DIGITS)),
-      shown("theory variance", Rank.extra + 3, numberEntries(rows, "theoryVariance", THEORY_DIGITS)),
-      truth,
-    ];
-  }
-  return [
-    ratio,
-    ...withPrediction("bias", Rank.extra + 4, rows),
-    ...names.filter((name) => name !== layout.optimize?.by).flatMap((name) => otherMeasure(name, rows)),
-    truth,
-    shown("stopped", Rank.main + 3, settingEntries(rows, "stopped")),
-  ];
-}
-
-/** The column `theoryX` is shown beside the measure `x`, and gives way before it. */
-function withPrediction(name: string, rank: number, rows: readonly Row[]): [ShownColumn, ShownColumn] {
-  const title = measureTitle(name);
-  const measured = measureEntries(rows, name);
-  const predicted = predictionEntries(rows, predictionOf(name), measured, THEORY_DIGITS);
-  return [shown(title, rank, measured), { ...shown(`theory ${title}`, rank - 1, predicted), beside: title }];
-}
-
-/** A measure matters if the study troubles to predict it. Otherwise only wrong signs are shown, as a detail. */
-function otherMeasure(name: string, rows: readonly Row[]): ShownColumn[] {
-  if (USUALLY_PREDICTED.includes(name) || !rows.some((row) => numberIn(row, name))) return [];
-  if (rows.some((row) => numberIn(row, predictionOf(name)) !== null)) {
-    const [measure, prediction] = withPrediction(name, Rank.main + 2, rows);
-    return [{ ...measure, role: "wanted" }, prediction];
-  }
-  return name === "wrongSign" ? [shown(measureTitle(name), Rank.extra + 3, measureEntries(rows, name))] : [];
-}
-
-function slopeColumns(axis: string | null, rows: readonly Row[]): ShownColumn[] {
-  if (axis === null) return [];
-  const twoDecimals = (name: string): Entry[] => decimalEntries(rows, name);
-  const range = rangeEntries(twoDecimals("slopeLow"), twoDecimals("slopeHigh"));
-  return [
-    { ...wanted(`slope in ${axis}`, Rank.main, twoDecimals("slope")), beside: "slope range" },
-    wanted("slope range", Rank.main + 1, range),
-    { ...wanted("theory slope", Rank.main, twoDecimals("theorySlope")), beside: "slope range" },
-  ];
-}
-
-function troubleColumns(rows: readonly Row[]): ShownColumn[] {
-  return TROUBLE.filter((name) => rows.some((row) => numberIn(row, name))).map((name) =>
-    wanted(name, Rank.main + 7, settingEntries(rows, name)),
-  );
-}
-
-function estimateColumns(rows: readonly Row[]): ShownColumn[] {
-  const allOk = rows.every((row) => row.outcome === "ok");
-  return [
-    shown("replication", Rank.essential, settingEntries(rows, "replication")),
-    shown("estimate", Rank.essential, numberEntries(rows, "estimate", ESTIMATE_DIGITS)),
-    ...(allOk ? [] : [shown("outcome", Rank.essential, settingEntries(rows, "outcome"))]),
-  ];
 }

@@ -46,6 +46,10 @@ const SPAN_DIGITS = 4;
 /** A relative error below this is what rounding leaves of summing equal estimates. */
 const ROUNDING_NOISE = 1e-13;
 
+export function shown(title: string, rank: number, entries: readonly Entry[]): ShownColumn {
+  return { title, rank, entries };
+}
+
 export function textEntry(text: string | null): Entry {
   return text === null ? null : { kind: "text", text };
 }
