@@ -1,79 +1,120 @@
-// The sums of src/autoregression.ts, for two replications at once: each is a lane, with its own stream and buffer.
+// The sums of src/autoregression.ts, for four replications at once: each is a lane, with its own stream and buffer.
+// A step must wait for the one before, so two vectors, A and B, take little longer than one would.
 import { BLOCK, resetStream, STREAM_BYTES } from "./stream";
 import { fillNormal } from "./ziggurat";
 
-/** A weight below this no longer counts, and would slow the loop by sticking at a denormal. */
+const LANES: i32 = 4;
+/** A weight below this no longer counts, and is dropped between blocks lest it stick at a slow denormal. */
 const NEGLIGIBLE: f64 = 1e-40;
 
-/** Five sums, then y and the weight; two lanes each. */
-const STATE = memory.data(7 * 16, 16);
-const STREAMS = memory.data(2 * STREAM_BYTES, 16);
-const NORMALS = memory.data(2 * BLOCK * 8, 16);
+/** Five sums and then y, of four lanes each. */
+const STATE = memory.data(6 * LANES * 8, 16);
+const STREAMS = memory.data(LANES * STREAM_BYTES, 16);
+const NORMALS = memory.data(LANES * BLOCK * 8, 16);
+/** The decay and the discount, as vectors. The loop has no registers left for them. */
+const FACTORS = memory.data(32, 16);
 
-/** Steps left in the trajectory under way. */
-let left: i64 = 0;
+// Only a type argument can carry a constant into the offset of a load: `alignof` gives 0 and 1.
+type A = u8;
+type B = u16;
+
+/** Steps left in the trajectory under way, and the weight of the next. */
+let stepsLeft: i64 = 0;
+let nextWeight: f64 = 1;
 
 /** Where the sums are read. */
 export function autoregressionSums(): usize {
   return STATE;
 }
 
-/** Begins replications `first` and `first + 1` of a key. */
+/** Begins replications `first` to `first + 3` of a key. */
 export function startAutoregression(k0: u32, k1: u32, k2: u32, k3: u32, first: u32): void {
-  for (let lane = 0; lane < 2; lane++) {
+  for (let lane = 0; lane < LANES; lane++) {
     v128.store(STREAMS + lane * STREAM_BYTES, i32x4(k0, k1, k2, k3));
     resetStream(STREAMS + lane * STREAM_BYTES, first + lane);
   }
-  for (let offset = 0; offset < 7 * 16; offset += 16) v128.store(offset, f64x2.splat(0), STATE);
-  v128.store(STATE, f64x2.splat(1), 96);
-  left = 0;
+  for (let offset = 0; offset < 6 * LANES * 8; offset += 16) v128.store(offset, f64x2.splat(0), STATE);
+  stepsLeft = 0;
+}
+
+function noise<Pair>(at: i32): v128 {
+  const low = v128.load64_zero(at, NORMALS + BLOCK * 16 * alignof<Pair>());
+  return v128.load64_lane(at, low, 1, NORMALS + BLOCK * 16 * alignof<Pair>() + BLOCK * 8);
 }
 
 /** Takes `count` more steps, at most BLOCK and, but for the last call, a multiple of four. */
 export function advanceAutoregression(lanes: i32, count: i32, steps: f64, decay: f64, discount: f64): void {
   for (let lane = 0; lane < lanes; lane++) fillNormal(STREAMS + lane * STREAM_BYTES, NORMALS + lane * BLOCK * 8, count);
 
-  const decays = f64x2.splat(decay);
-  const discounts = f64x2.splat(discount);
-  const negligible = v128.load64_splat(memory.data<f64>([NEGLIGIBLE]));
-  let squares = v128.load(STATE);
-  let fourths = v128.load(STATE, 16);
-  let changes = v128.load(STATE, 32);
-  let discounted = v128.load(STATE, 48);
-  let y = v128.load(STATE, 80);
-  let weight = v128.load(STATE, 96);
-  let q = f64x2.mul(y, y);
+  v128.store(FACTORS, f64x2.splat(decay));
+  v128.store(FACTORS, f64x2.splat(discount), 16);
+  let squaresA = v128.load(STATE);
+  let squaresB = v128.load(STATE, 16);
+  let fourthsA = v128.load(STATE, 32);
+  let fourthsB = v128.load(STATE, 48);
+  let changesA = v128.load(STATE, 64);
+  let changesB = v128.load(STATE, 80);
+  let discountedA = v128.load(STATE, 96);
+  let discountedB = v128.load(STATE, 112);
+  let yA = v128.load(STATE, 160);
+  let yB = v128.load(STATE, 176);
+  let weight = f64x2.splat(nextWeight < NEGLIGIBLE ? 0 : nextWeight);
+  const length = i64(steps);
+  let left = stepsLeft;
 
   for (let at = 0; count > 0; ) {
-    if (left === 0) left = i64(steps);
+    const isStart = left === 0;
+    if (isStart) left = length;
     const stretch = i32(min(left, i64(count)));
     const end = at + stretch * 8;
-    do {
-      const noise = v128.load64_lane(at, v128.load64_zero(at, NORMALS), 1, NORMALS + BLOCK * 8);
-      y = f64x2.add(f64x2.mul(decays, y), noise);
-      const next = f64x2.mul(y, y);
-      squares = f64x2.add(squares, q);
-      fourths = f64x2.add(fourths, f64x2.mul(q, q));
-      changes = f64x2.add(changes, f64x2.mul(q, f64x2.sub(next, q)));
-      discounted = f64x2.add(discounted, f64x2.mul(weight, next));
-      weight = v128.and(f64x2.mul(weight, discounts), f64x2.ge(weight, negligible));
-      q = next;
+    // From y = 0 most of a step adds nothing.
+    if (isStart) {
+      yA = inline.always(noise<A>(at));
+      yB = inline.always(noise<B>(at));
+      discountedA = f64x2.add(discountedA, f64x2.mul(yA, yA));
+      discountedB = f64x2.add(discountedB, f64x2.mul(yB, yB));
+      weight = v128.load(FACTORS, 16);
       at += 8;
-    } while (at < end);
+    }
+    for (; at < end; at += 8) {
+      const qA = f64x2.mul(yA, yA);
+      yA = f64x2.add(f64x2.mul(v128.load(FACTORS), yA), inline.always(noise<A>(at)));
+      const nextA = f64x2.mul(yA, yA);
+      squaresA = f64x2.add(squaresA, qA);
+      fourthsA = f64x2.add(fourthsA, f64x2.mul(qA, qA));
+      changesA = f64x2.add(changesA, f64x2.mul(qA, f64x2.sub(nextA, qA)));
+      discountedA = f64x2.add(discountedA, f64x2.mul(weight, nextA));
+      // Stored only so that V8 finishes A before it begins B; otherwise it runs out of registers.
+      v128.store(STATE, changesA, 64);
+      v128.store(STATE, discountedA, 96);
+
+      const qB = f64x2.mul(yB, yB);
+      yB = f64x2.add(f64x2.mul(v128.load(FACTORS), yB), inline.always(noise<B>(at)));
+      const nextB = f64x2.mul(yB, yB);
+      squaresB = f64x2.add(squaresB, qB);
+      fourthsB = f64x2.add(fourthsB, f64x2.mul(qB, qB));
+      changesB = f64x2.add(changesB, f64x2.mul(qB, f64x2.sub(nextB, qB)));
+      discountedB = f64x2.add(discountedB, f64x2.mul(weight, nextB));
+      weight = f64x2.mul(weight, v128.load(FACTORS, 16));
+    }
     count -= stretch;
     left -= stretch;
     if (left === 0) {
-      v128.store(STATE, f64x2.add(v128.load(STATE, 64), q), 64);
-      y = f64x2.splat(0);
-      q = y;
-      weight = f64x2.splat(1);
+      v128.store(STATE, f64x2.add(v128.load(STATE, 128), f64x2.mul(yA, yA)), 128);
+      v128.store(STATE, f64x2.add(v128.load(STATE, 144), f64x2.mul(yB, yB)), 144);
     }
   }
 
-  v128.store(STATE, squares);
-  v128.store(STATE, fourths, 16);
-  v128.store(STATE, changes, 32);
-  v128.store(STATE, discounted, 48);
-  v128.store(STATE, y, 80);
-  v128.store(STATE, weight, 96);
+  v128.store(STATE, squaresA);
+  v128.store(STATE, squaresB, 16);
+  v128.store(STATE, fourthsA, 32);
+  v128.store(STATE, fourthsB, 48);
+  v128.store(STATE, changesA, 64);
+  v128.store(STATE, changesB, 80);
+  v128.store(STATE, discountedA, 96);
+  v128.store(STATE, discountedB, 112);
+  v128.store(STATE, yA, 160);
+  v128.store(STATE, yB, 176);
+  stepsLeft = left;
+  nextWeight = f64x2.extract_lane(weight, 0);
 }

@@ -52,14 +52,20 @@ function seed(stream: usize, kind: u32, state: usize): void {
   store<u32>(stream, load<u32>(stream, 20) | (1 << kind), 20);
 }
 
-function rotateLeft(x: v128, by: i32): v128 {
+/** The address of a generator's four vectors, seeded. */
+export function generatorOf(stream: usize, kind: u32): usize {
+  const state = stream + 32 + kind * 64;
+  if (!(load<u32>(stream, 20) & (1 << kind))) seed(stream, kind, state);
+  return state;
+}
+
+export function rotateLeft(x: v128, by: i32): v128 {
   return v128.or(i64x2.shl(x, by), i64x2.shr_u(x, 64 - by));
 }
 
 /** Writes a generator's next `bytes`, rounded up to 16. Blackman and Vigna (2021), ACM Trans. Math. Softw. 47(4). */
 export function generate(stream: usize, kind: u32, out: usize, bytes: usize): void {
-  const state = stream + 32 + kind * 64;
-  if (!(load<u32>(stream, 20) & (1 << kind))) seed(stream, kind, state);
+  const state = inline.always(generatorOf(stream, kind));
   let s0 = v128.load(state);
   let s1 = v128.load(state, 16);
   let s2 = v128.load(state, 32);

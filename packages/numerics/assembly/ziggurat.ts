@@ -3,7 +3,7 @@
 // Strips of equal area cover f(x) = exp(−x²/2). Strip i reaches out to x_i and up from f(x_i) to f(x_{i+1}); the part
 // of strip 0 beyond x_1 stands for the tail. A draw takes 32 bits: the low 10 pick the strip, and the high 22 a point
 // across it. All but 0.4% of points lie within x_{i+1}, under the curve for certain.
-import { BLOCK, generate, NORMAL, REPAIR, toUniform } from "./stream";
+import { BLOCK, generate, generatorOf, NORMAL, REPAIR, rotateLeft, toUniform } from "./stream";
 
 const STRIPS: i32 = 1024;
 /** x_1 and the area of a strip: the pair for which the top strip ends at f = 1. */
@@ -17,9 +17,11 @@ const AREA: f64 = 0.001226324646353088;
 const WIDTHS = memory.data(STRIPS * 8, 16);
 /** f(x_i). */
 const HEIGHTS = memory.data((STRIPS + 1) * 8, 16);
+/** Words are made this many bytes before they are read, since reading part of a vector just stored is slow. */
+const LEAD: usize = 64;
 const WORDS = memory.data(BLOCK * 4, 16);
-/** A byte for each group of four draws, with a bit for each that is doubtful. */
-const DOUBTFUL = memory.data(BLOCK / 4 + 16, 16);
+/** For each group of four draws that has doubtful ones: its offset in WORDS, plus a bit for each of them. */
+const DOUBTFUL = memory.data(BLOCK + 4, 16);
 const SPARE = memory.data(16, 16);
 
 function density(x: f64): f64 {
@@ -79,12 +81,28 @@ function repair(stream: usize, word: i32): f64 {
  */
 export function fillNormal(stream: usize, out: usize, count: usize): void {
   const bytes = count * 4;
-  generate(stream, NORMAL, WORDS, bytes);
+  generate(stream, NORMAL, WORDS, min(bytes, LEAD));
+  const state = inline.always(generatorOf(stream, NORMAL));
+  let s0 = v128.load(state);
+  let s1 = v128.load(state, 16);
+  let s2 = v128.load(state, 32);
+  let s3 = v128.load(state, 48);
 
   const pointBits = v128.load32_splat(memory.data<i32>([-STRIPS]));
   const centre = v128.load32_splat(memory.data<i32>([STRIPS / 2]));
-  let groups: usize = 0;
-  for (let offset: usize = 0; offset < bytes; offset += 16, groups++) {
+  let listed: usize = 0;
+  for (let offset: usize = 0; offset < bytes; offset += 16) {
+    // The step of `generate`, which mostly waits on itself: here the rest of the loop fills those waits.
+    if (offset + LEAD < bytes) {
+      v128.store(offset, i64x2.add(inline.always(rotateLeft(i64x2.add(s0, s3), 23)), s0), WORDS + LEAD);
+      const shifted = i64x2.shl(s1, 17);
+      s2 = v128.xor(s2, s0);
+      s3 = v128.xor(s3, s1);
+      s1 = v128.xor(s1, s2);
+      s0 = v128.xor(s0, s3);
+      s2 = v128.xor(s2, shifted);
+      s3 = inline.always(rotateLeft(s3, 45));
+    }
     const points = v128.or(v128.and(v128.load(offset, WORDS), pointBits), centre);
     const low = inline.always(gather(load<u32>(offset, WORDS), load<u32>(offset, WORDS + 4)));
     const high = inline.always(gather(load<u32>(offset, WORDS + 8), load<u32>(offset, WORDS + 12)));
@@ -92,17 +110,21 @@ export function fillNormal(stream: usize, out: usize, count: usize): void {
     v128.store(to, f64x2.mul(f64x2.convert_low_i32x4_s(points), low));
     v128.store(to, f64x2.mul(f64x2.convert_low_i32x4_s(i32x4.shuffle(points, points, 2, 3, 2, 3)), high), 16);
     const certain = i32x4.shl(i32x4.shuffle(low, high, 0, 2, 4, 6), 16);
-    store<u8>(groups, i32x4.bitmask(i32x4.sub(certain, i32x4.abs(points))), DOUBTFUL);
+    const doubtful = i32x4.bitmask(i32x4.sub(certain, i32x4.abs(points)));
+    store<u32>(listed * 4, offset + doubtful, DOUBTFUL);
+    listed += usize(doubtful !== 0);
   }
-  v128.store(groups, i32x4.splat(0), DOUBTFUL);
+  v128.store(state, s0);
+  v128.store(state, s1, 16);
+  v128.store(state, s2, 32);
+  v128.store(state, s3, 48);
 
-  for (let first: usize = 0; first < groups; first += 16) {
-    for (let found = i8x16.bitmask(i8x16.gt_s(v128.load(first, DOUBTFUL), i8x16.splat(0))); found; found &= found - 1) {
-      const group = first + ctz(found);
-      for (let lanes = i32(load<u8>(group, DOUBTFUL)); lanes; lanes &= lanes - 1) {
-        const draw = group * 4 + ctz(lanes);
-        store<f64>(out + draw * 8, repair(stream, load<i32>(draw * 4, WORDS)));
-      }
-    }
+  for (let i: usize = 0; i < listed; i++) {
+    let entry = load<u32>(i * 4, DOUBTFUL);
+    do {
+      const offset = (entry & ~15) + 4 * ctz(entry);
+      store<f64>(out + offset * 2, repair(stream, load<i32>(offset, WORDS)));
+      entry &= entry - 1;
+    } while (entry & 15);
   }
 }

@@ -13,7 +13,7 @@ test.each([
   { steps: 512, trajectories: 3, decay: 1, discount: 1 },
   { steps: 9001, trajectories: 2, decay: 0.9, discount: 0.9 },
 ])("the kernel equals its twin bit for bit, in every lane, on $trajectories × $steps steps", (process) => {
-  for (const count of [0, 1, 2, 3, 9]) {
+  for (const count of [0, 1, 2, 3, 4, 9]) {
     const visited = [];
     simulateAutoregression(process, { key, first: 11, count }, (sums, position) => visited.push([position, sums]));
     const expected = Array.from({ length: count }, (_, position) => {

@@ -24,6 +24,9 @@ export interface AutoregressionSums {
   readonly ends: number;
 }
 
+/** The replications that the kernel takes at once; `LANES` in assembly/autoregression.ts. */
+const LANES = 4;
+
 let state: Float64Array | undefined;
 
 /**
@@ -38,26 +41,26 @@ export function simulateAutoregression(
   checkReplication(first);
   checkReplication(first + Math.max(0, count - 1));
   const { memory, autoregressionSums, startAutoregression, advanceAutoregression } = wasm();
-  state ??= new Float64Array(memory.buffer, autoregressionSums(), 10);
-  for (let position = 0; position < count; position += 2) {
-    const lanes = Math.min(2, count - position);
+  state ??= new Float64Array(memory.buffer, autoregressionSums(), 5 * LANES);
+  for (let position = 0; position < count; position += LANES) {
+    const lanes = Math.min(LANES, count - position);
     startAutoregression(key[0], key[1], key[2], key[3], first + position);
     for (let left = steps * trajectories; left > 0; left -= BLOCK) {
       advanceAutoregression(lanes, Math.min(left, BLOCK), steps, decay, discount);
     }
     // Read before the first visit, which may use the kernel itself.
-    const second = readLane(state, 1);
-    visit(readLane(state, 0), position);
-    if (lanes === 2) visit(second, position + 1);
+    const sums: AutoregressionSums[] = [];
+    for (let lane = 0; lane < lanes; lane++) sums.push(readLane(state, lane));
+    for (let lane = 0; lane < lanes; lane++) visit(sums[lane], position + lane);
   }
 }
 
 function readLane(sums: Float64Array, lane: number): AutoregressionSums {
   return {
     squares: sums[lane],
-    fourths: sums[2 + lane],
-    changes: sums[4 + lane],
-    discounted: sums[6 + lane],
-    ends: sums[8 + lane],
+    fourths: sums[LANES + lane],
+    changes: sums[2 * LANES + lane],
+    discounted: sums[3 * LANES + lane],
+    ends: sums[4 * LANES + lane],
   };
 }

@@ -26,8 +26,8 @@ export function timerOf(workload: Workload): Timer {
     planned: (1e9 * request.seconds) / transitions,
     turn() {
       for (let round = 0; round < ROUNDS; round++) {
-        // Even, as a kernel may take replications in pairs.
-        const count = 2 * Math.max(1, Math.round(ROUND_SECONDS / leastSeconds / 2));
+        // A kernel may take replications four at a time.
+        const count = 4 * Math.max(1, Math.round(ROUND_SECONDS / leastSeconds / 4));
         const start = process.cpuUsage();
         study.run({ ...request, seed: 1, first, count });
         const { user, system } = process.cpuUsage(start);
