@@ -1,3 +1,4 @@
+import { type HstarError, isHstarError } from "@hstar/study";
 import { connect, type Host } from "./host/connect.ts";
 import type { HostOptions } from "./host/settings.ts";
 import { interruptibly } from "./interrupt.ts";
@@ -26,4 +27,12 @@ export function withApi<T>(
       await host.close();
     }
   });
+}
+
+/** For a `catch` after `withApi`: what to do instead where there is neither a server nor a data folder. */
+export function ifNoData<T>(instead: (error: HstarError) => T): (error: unknown) => T {
+  return (error) => {
+    if (isHstarError(error) && error.code === "no_data") return instead(error);
+    throw error;
+  };
 }

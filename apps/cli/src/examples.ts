@@ -1,7 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import type { Example } from "@hstar/client";
-import { unknownName } from "./errors.ts";
+import { unknownName } from "./refusals.ts";
 
 /** Every chunk of the bundle is directly in dist/, which is beside examples/. */
 const FOLDER = new URL("../examples/", import.meta.url);

@@ -1,8 +1,8 @@
 import type { Row, SweepSummary } from "@hstar/client";
 import { type Format, formatTable, jsonArray, layOut, Rank } from "@hstar/report";
 import { percentDone } from "@hstar/report/describe";
-import { type Column, isHstarError } from "@hstar/study";
-import { type HostOptions, withApi } from "../api.ts";
+import type { Column } from "@hstar/study";
+import { type HostOptions, ifNoData, withApi } from "../api.ts";
 import { note, print, printLines, terminalWidth, textColumn } from "../output.ts";
 
 const COLUMNS: readonly Column[] = [
@@ -14,10 +14,7 @@ type ListOptions = HostOptions & { format: Format; limit?: number };
 
 export async function list(options: ListOptions): Promise<void> {
   await withApi(options, "read", ({ client }) => printList(client.sweeps(), options, "There are no sweeps yet.")).catch(
-    (error) => {
-      if (!isHstarError(error) || error.code !== "no_data") throw error;
-      return printList([], options, error.message);
-    },
+    ifNoData(({ message }) => printList([], options, message)),
   );
 }
 

@@ -1,7 +1,6 @@
 import type { PlanOptions, SweepPlan } from "@hstar/client";
 import { planFacts } from "@hstar/report/describe";
-import { isHstarError } from "@hstar/study";
-import { type HostOptions, withApi } from "../api.ts";
+import { type HostOptions, ifNoData, withApi } from "../api.ts";
 import { settingsOf } from "../host/settings.ts";
 import { printFacts, printJson } from "../output.ts";
 import { namingFile, readSweepFile } from "../sweep-file.ts";
@@ -24,10 +23,7 @@ export async function plan(path: string, options: PlanCommandOptions): Promise<v
     const threads = stays ? options.threads : settingsOf(options).threads;
     const planned = await client.plan(file.text, { ...options, threads }).catch(namingFile(file));
     return stays ? planned : withOpening(planned);
-  }).catch((error) => {
-    if (!isHstarError(error) || error.code !== "no_data") throw error;
-    return planWithoutData(file.text, options).then(withOpening, namingFile(file));
-  });
+  }).catch(ifNoData(() => planWithoutData(file.text, options).then(withOpening, namingFile(file))));
   await (options.format === "json" ? printJson(found) : printFacts(planFacts(found)));
 }
 

@@ -4,12 +4,12 @@ import { settingsText, titleOf } from "@hstar/report/describe";
 import { HstarError, type Json, messageOf } from "@hstar/study";
 import { NO_LIMITS } from "@hstar/sweep/limits";
 import { type HostOptions, withApi } from "../api.ts";
-import { requireStudy } from "../errors.ts";
 import { ExitCode } from "../exit-code.ts";
 import { isolate } from "../host/parts.ts";
 import { settingsOf } from "../host/settings.ts";
 import { interruptibly } from "../interrupt.ts";
 import { type Fact, note, printFacts, printJson } from "../output.ts";
+import { requireStudy } from "../refusals.ts";
 
 interface ReplayOptions extends HostOptions {
   readonly where?: readonly string[];

@@ -1,10 +1,10 @@
 import { titleOf } from "@hstar/report/describe";
 import { type HostOptions, withApi } from "../api.ts";
-import { requireStudy } from "../errors.ts";
+import { computeToEnd } from "../compute-to-end.ts";
 import { ExitCode } from "../exit-code.ts";
 import { reportEnd } from "../follow.ts";
 import { note } from "../output.ts";
-import { computeToEnd } from "./run.ts";
+import { requireStudy } from "../refusals.ts";
 
 /** A server computes the sweep by itself. Without one, this command has to stay and compute it. */
 export function resume(ref: string, options: HostOptions): Promise<ExitCode> {

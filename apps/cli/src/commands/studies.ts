@@ -1,8 +1,8 @@
 import { layOut, printable, wrap } from "@hstar/report";
 import type { Field, Manifest } from "@hstar/study";
 import type { HostOptions } from "../api.ts";
-import { unknownName } from "../errors.ts";
 import { printJson, printLines, terminalWidth, textColumn } from "../output.ts";
+import { unknownName } from "../refusals.ts";
 
 const INDENT = "  ";
 

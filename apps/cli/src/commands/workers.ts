@@ -1,15 +1,11 @@
 import type { WorkerListing } from "@hstar/client";
 import { counted, layOut, Rank } from "@hstar/report";
 import { duration } from "@hstar/report/describe";
-import { isHstarError } from "@hstar/study";
-import { type HostOptions, withApi } from "../api.ts";
+import { type HostOptions, ifNoData, withApi } from "../api.ts";
 import { note, printJson, printLines, terminalWidth, textColumn } from "../output.ts";
 
 export async function workers(options: HostOptions & { format: "table" | "json" }): Promise<void> {
-  const all = await withApi(options, "read", ({ client }) => client.workers()).catch((error) => {
-    if (isHstarError(error) && error.code === "no_data") return [];
-    throw error;
-  });
+  const all = await withApi(options, "read", ({ client }) => client.workers()).catch(ifNoData(() => []));
   if (options.format === "json") return printJson(all);
   if (all.length === 0) {
     return note(

@@ -1,0 +1,37 @@
+import { isFinished, type Sweep, type SweepSummary } from "@hstar/client";
+import { closingLine } from "@hstar/report/describe";
+import type { Api } from "./api.ts";
+import { isAbandoned, noteDetached } from "./follow.ts";
+import { note } from "./output.ts";
+import { showProgress } from "./progress.ts";
+
+/** Shows the sweep's progress, and returns it as it ended. */
+export async function computeToEnd(api: Api, sweep: Sweep): Promise<Sweep> {
+  try {
+    await showProgress(keepComputing(api, sweep.id));
+  } catch (error) {
+    if (api.signal.aborted) await leave(api, sweep);
+    throw error;
+  }
+  return api.client.sweep(sweep.id);
+}
+
+/** A data folder's new owner computes only the sweeps that it is asked for, so ask whenever the owner changes. */
+async function* keepComputing({ client, signal }: Api, id: string): AsyncGenerator<SweepSummary> {
+  let asked = false;
+  const ask = async (sweep: SweepSummary): Promise<void> => {
+    asked = true;
+    if (!isFinished(sweep)) await client.resume(id);
+  };
+  for await (const sweep of client.watch(id, { signal, onReconnect: ask })) {
+    // The owner can also change during the submission, before there is a connection to lose.
+    if (!isAbandoned(sweep)) yield sweep;
+    else if (!asked) await ask(sweep);
+  }
+}
+
+async function leave({ client, embedded }: Api, sweep: Sweep): Promise<void> {
+  if (!embedded) return noteDetached(sweep);
+  note(closingLine(await client.cancel(sweep.id)));
+  note("What was computed is stored: the same command carries on from there.");
+}
