@@ -1,22 +1,12 @@
 // A study whose estimate is its replication's number times `scale`. Where `scale` is 2, replication 737 throws.
 // ERRATIC_SHIFT is added to every estimate, as by a change of code without a change of version.
-export default {
-  manifest: {
-    name: "erratic",
-    description: "Counts, and sometimes throws.",
-    version: 1,
-    theoryVersion: 1,
-    parameters: { scale: { type: "number", description: "The step." } },
-    estimators: { count: { description: "Counts.", version: 1, options: {} } },
-    targets: ["value"],
-    derived: [],
-    columns: [],
-  },
-  resolve: ({ parameters }) => ({
-    derived: {},
-    targets: [{ name: "value", definition: "value" }],
-    cells: [{ cell: parameters, variants: [0], status: "ok", seconds: 1e-7, bytes: 0 }],
-  }),
+import { simpleStudy } from "./simple.mjs";
+
+export default simpleStudy({
+  name: "erratic",
+  description: "Counts, and sometimes throws.",
+  parameters: { scale: { type: "number", description: "The step." } },
+  estimator: ["count", "Counts."],
   run({ cell: { scale }, first, count }) {
     if (scale === 2 && first <= 737 && 737 < first + count) throw new Error("The matrix is singular.");
     const shift = Number(process.env.ERRATIC_SHIFT ?? 0);
@@ -25,5 +15,4 @@ export default {
       outcomes: new Uint8Array(count),
     };
   },
-  theory: () => [{ truth: 0 }],
-};
+});

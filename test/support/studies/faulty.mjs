@@ -3,10 +3,10 @@
 // FAULTY_VERSION changes the study's version, and so its fingerprint.
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
+import { pause, simpleStudy } from "./simple.mjs";
 
 const { FAULTY_FOLDER: folder, FAULTY_VERSION: version = "1" } = process.env;
 const note = (event) => folder && appendFileSync(join(folder, "calls"), `${event}\n`);
-const pause = (seconds) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1000 * seconds);
 
 function hoard(make) {
   for (const kept = []; ; ) kept.push(make());
@@ -27,12 +27,11 @@ const FAULTS = {
   arrays: () => hoard(() => new Float64Array(1_000_000).fill(0.5)),
 };
 
-const studyNamed = (name) => ({
-  manifest: {
+const studyNamed = (name) =>
+  simpleStudy({
     name,
     description: "Counts, and goes wrong as it is told to.",
     version: Number(version),
-    theoryVersion: 1,
     parameters: {
       index: { type: "number", default: 0, description: "The first estimate." },
       fault: { type: "choice", choices: Object.keys(FAULTS), default: "none", description: "What goes wrong." },
@@ -40,30 +39,21 @@ const studyNamed = (name) => ({
       wait: { type: "number", default: 0, description: "Seconds that a replication takes." },
       claim: { type: "number", default: 1e-6, description: "Seconds that a replication is said to take." },
     },
-    estimators: { count: { description: "Counts.", version: 1, options: {} } },
-    targets: ["value"],
-    derived: [],
-    columns: [],
-  },
-  resolve: ({ parameters }) => ({
-    derived: {},
-    targets: [{ name: "value", definition: "value" }],
-    cells: [{ cell: parameters, variants: [0], status: "ok", seconds: parameters.claim, bytes: 0 }],
-  }),
-  run({ cell: { index, fault, at, wait }, seed, first, count }) {
-    note(`begin ${seed}`);
-    pause(wait * count);
-    if (fault !== "none" && first <= at && at < first + count && !(folder && existsSync(join(folder, "mended")))) {
-      note(`fault ${fault}`);
-      FAULTS[fault]();
-    }
-    note(`end ${seed}`);
-    return {
-      values: Float64Array.from({ length: count }, (_, i) => index + first + i),
-      outcomes: new Uint8Array(count),
-    };
-  },
-  theory: () => [{ truth: 0 }],
-});
+    estimator: ["count", "Counts."],
+    seconds: ({ claim }) => claim,
+    run({ cell: { index, fault, at, wait }, seed, first, count }) {
+      note(`begin ${seed}`);
+      pause(wait * count);
+      if (fault !== "none" && first <= at && at < first + count && !(folder && existsSync(join(folder, "mended")))) {
+        note(`fault ${fault}`);
+        FAULTS[fault]();
+      }
+      note(`end ${seed}`);
+      return {
+        values: Float64Array.from({ length: count }, (_, i) => index + first + i),
+        outcomes: new Uint8Array(count),
+      };
+    },
+  });
 
 export default [studyNamed("faulty"), studyNamed("twin")];

@@ -4,31 +4,20 @@
 import { createHash } from "node:crypto";
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
+import { pause, simpleStudy } from "./simple.mjs";
 
 const { PACED_GATE: gate, PACED_HURRY: hurry } = process.env;
-const pause = (seconds) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1000 * seconds);
 const uniform = (...key) => createHash("sha256").update(key.join()).digest().readUIntBE(0, 6) / 0x1000000000000;
 
-export default {
-  manifest: {
-    name: "paced",
-    description: "Takes its time over uniform noise.",
-    version: 1,
-    theoryVersion: 1,
-    parameters: {
-      scale: { type: "number", description: "The width of the noise." },
-      wait: { type: "number", description: "Seconds for each replication." },
-    },
-    estimators: { noise: { description: "Draws once.", version: 1, options: {} } },
-    targets: ["value"],
-    derived: [],
-    columns: [],
+export default simpleStudy({
+  name: "paced",
+  description: "Takes its time over uniform noise.",
+  parameters: {
+    scale: { type: "number", description: "The width of the noise." },
+    wait: { type: "number", description: "Seconds for each replication." },
   },
-  resolve: ({ parameters }) => ({
-    derived: {},
-    targets: [{ name: "value", definition: "value" }],
-    cells: [{ cell: parameters, variants: [0], status: "ok", seconds: parameters.wait, bytes: 0 }],
-  }),
+  estimator: ["noise", "Draws once."],
+  seconds: ({ wait }) => wait,
   run({ cell: { scale, wait }, seed, first, count }) {
     if (gate) {
       appendFileSync(join(gate, "calls"), `${scale} ${first}\n`);
@@ -40,5 +29,4 @@ export default {
       outcomes: new Uint8Array(count),
     };
   },
-  theory: () => [{ truth: 0 }],
-};
+});

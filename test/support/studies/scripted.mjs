@@ -1,26 +1,17 @@
 // A study whose estimates are written in the sweep file: replication i gives entry i of `script`, which repeats.
+import { simpleStudy } from "./simple.mjs";
+
 const OUTCOMES = { undefined: 1, unstable: 3 };
 
-export default {
-  manifest: {
-    name: "scripted",
-    description: "Gives the estimates it is told to.",
-    version: 1,
-    theoryVersion: 1,
-    parameters: {
-      script: { type: "structure", description: "Numbers, or their names as text." },
-      truth0: { type: "number", default: 0, description: "The truth." },
-    },
-    estimators: { echo: { description: "Reads the script.", version: 1, options: {} } },
-    targets: ["value"],
-    derived: [],
-    columns: [],
+export default simpleStudy({
+  name: "scripted",
+  description: "Gives the estimates it is told to.",
+  parameters: {
+    script: { type: "structure", description: "Numbers, or their names as text." },
+    truth0: { type: "number", default: 0, description: "The truth." },
   },
-  resolve: ({ parameters }) => ({
-    derived: {},
-    targets: [{ name: "value", definition: "value" }],
-    cells: [{ cell: parameters, variants: [0], status: "ok", seconds: 1e-7, bytes: 0 }],
-  }),
+  estimator: ["echo", "Reads the script."],
+  truth: ({ truth0 }) => truth0,
   run({ cell: { script }, first, count }) {
     const entries = Array.from({ length: count }, (_, i) => script[(first + i) % script.length]);
     return {
@@ -28,5 +19,4 @@ export default {
       outcomes: Uint8Array.from(entries, (entry) => OUTCOMES[entry] ?? 0),
     };
   },
-  theory: ({ cell }) => [{ truth: cell.truth0 }],
-};
+});

@@ -1,0 +1,26 @@
+/** A study with one target, and one `estimator` as [name, description]. `seconds` is a replication's claimed cost. */
+export function simpleStudy({ estimator, run, seconds = () => 1e-7, truth = () => 0, ...manifest }) {
+  const [name, description] = estimator;
+  return {
+    manifest: {
+      version: 1,
+      theoryVersion: 1,
+      estimators: { [name]: { description, version: 1, options: {} } },
+      targets: ["value"],
+      derived: [],
+      columns: [],
+      ...manifest,
+    },
+    resolve: ({ parameters }) => ({
+      derived: {},
+      targets: [{ name: "value", definition: "value" }],
+      cells: [{ cell: parameters, variants: [0], status: "ok", seconds: seconds(parameters), bytes: 0 }],
+    }),
+    run,
+    theory: ({ cell }) => [{ truth: truth(cell) }],
+  };
+}
+
+export function pause(seconds) {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1000 * seconds);
+}
