@@ -24,7 +24,7 @@ export async function call({ url, token }: { url: string; token: string }, line:
   return { status: response.statusCode, headers: response.headers, type, text, json };
 }
 
-export type Answer = Awaited<ReturnType<typeof call>>;
+type Answer = Awaited<ReturnType<typeof call>>;
 
 export function expectProblem(answer: Answer, status: number, code: string, detail: string | RegExp = /\w/) {
   const words = expect.stringMatching(/\w/);

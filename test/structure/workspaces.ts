@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../support/folders.ts";
 
-export interface Workspace {
+interface Workspace {
   /** The name after `@hstar/`. */
   name: string;
   folder: string;

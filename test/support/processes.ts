@@ -21,7 +21,7 @@ export interface RunningProcess {
   waitForOutput(pattern: RegExp): Promise<RegExpMatchArray>;
 }
 
-export interface ProcessOptions extends Pick<SpawnOptions, "cwd" | "env" | "uid" | "gid"> {
+interface ProcessOptions extends Pick<SpawnOptions, "cwd" | "env" | "uid" | "gid"> {
   input?: string | Uint8Array;
 }
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { root } from "./folders.ts";
 
-export interface Program {
+interface Program {
   path: string;
   env: NodeJS.ProcessEnv;
 }

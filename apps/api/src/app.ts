@@ -56,7 +56,7 @@ function admit({ token, guards }: ApiDeps): RequestHandler {
   };
 }
 
-export interface AppOptions {
+interface AppOptions {
   /** Ends the event streams. */
   readonly closing: AbortSignal;
   /** The name that the server was told to listen on, if that is a loopback address; else null. */

@@ -3,7 +3,7 @@ import type { Table } from "@hstar/client";
 import { EXTENSIONS, type Format, formatTable, MEDIA_TYPES, TableNotes, type View } from "@hstar/report";
 import type { Response } from "express";
 
-export interface Download {
+interface Download {
   /** Of the file, without its extension. */
   readonly name: string;
   readonly format: Format;

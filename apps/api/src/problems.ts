@@ -6,7 +6,7 @@ import type { ErrorRequestHandler } from "express";
 import type { z } from "zod";
 import type { problemSchema } from "./schemas.ts";
 
-export type Refusal = Problem & { readonly status: number };
+type Refusal = Problem & { readonly status: number };
 
 const MEDIA_TYPE = "application/problem+json";
 

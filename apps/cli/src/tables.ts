@@ -6,7 +6,7 @@ import { downloaded, type TableOutput } from "./downloaded.ts";
 import { writeWhole } from "./out-file.ts";
 import { note, print, terminalWidth } from "./output.ts";
 
-export interface TableRequest extends TableQuery {
+interface TableRequest extends TableQuery {
   /** A file, in place of standard output. */
   readonly out?: string;
 }

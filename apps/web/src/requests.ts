@@ -40,7 +40,7 @@ export interface Read<T> {
   readonly stale: boolean;
 }
 
-export interface ReadOptions<T> {
+interface ReadOptions<T> {
   /** The milliseconds until it is read again; null for never. */
   readonly again?: (value: T) => number | null;
   /** Milliseconds for which a changed key must rest, as while someone types. */
@@ -87,7 +87,7 @@ export function useRead<T>(key: unknown, read: () => Promise<T>, { again, settle
   return { value: state.value, problem: state.problem, stale: state.key !== wanted };
 }
 
-export interface Action {
+interface Action {
   readonly busy: boolean;
   readonly problem?: Problem;
   /** Does nothing while an earlier run is going. */

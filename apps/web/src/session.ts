@@ -3,7 +3,7 @@ import { SharedValue } from "./shared-value.ts";
 
 const KEY = "hstar.token";
 
-export interface Session {
+interface Session {
   readonly token: string | null;
   /** Whether the server's refusal of a token ended the last session. */
   readonly refused?: boolean;

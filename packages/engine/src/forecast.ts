@@ -50,7 +50,7 @@ export function lackingOf(cells: readonly SurveyedCell[], stored: readonly Range
   return { replications: share("replications"), estimates: share("estimates"), seconds: share("seconds") };
 }
 
-export interface Findings {
+interface Findings {
   /** What is not stored of each cell's first `replications`. */
   lacking(replications: number): Lacking;
   /** Whether `lacking` comes from every cell. */

@@ -1,7 +1,7 @@
 import type { Range } from "@hstar/store";
 
 /** A run of replications in which the same rows lack estimates. */
-export interface Gap {
+interface Gap {
   readonly first: number;
   readonly count: number;
   /** Positions in `stored`. */

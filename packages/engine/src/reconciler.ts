@@ -9,7 +9,7 @@ interface SweepKey {
   readonly fingerprint: string;
 }
 
-export interface ReconcilerDeps {
+interface ReconcilerDeps {
   readonly store: Store;
   readonly queue: JobQueue;
   /** `adopted` suits a command that should compute its own sweep and not whatever else lies unfinished. */

@@ -12,7 +12,7 @@ import type { InputOf } from "./thread/index.ts";
 import { shareThreads, type WhenFree } from "./turns.ts";
 import { TASK_SECONDS, type Work } from "./work.ts";
 
-export interface RunnerDeps {
+interface RunnerDeps {
   readonly store: Store;
   readonly reconciler: Pick<Reconciler, "feed">;
   readonly pool: Compute;

@@ -3,7 +3,7 @@
  * is below its threshold, and its alias if above. If the two are equal, it gives c with the chance in `ties`: so a
  * chance far below 2⁻³² keeps seven digits.
  */
-export interface AliasTable {
+interface AliasTable {
   readonly thresholds: Uint32Array;
   readonly aliases: Int32Array;
   readonly ties: Float32Array;

@@ -4,7 +4,7 @@ import { Queue, Worker } from "bullmq";
 import { Redis } from "ioredis";
 import type { Consumer, Job, JobQueue } from "./queue.ts";
 
-export interface BullOptions {
+interface BullOptions {
   readonly url: string;
   readonly prefix: string;
   /** A dead worker's job starts again within about twice this. */

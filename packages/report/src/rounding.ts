@@ -1,4 +1,4 @@
-export type Notation = "fixed" | "scientific";
+type Notation = "fixed" | "scientific";
 
 export interface Rounded {
   readonly value: string;

@@ -1,6 +1,6 @@
 import type { Database } from "./database.ts";
 
-export interface SweepTotals {
+interface SweepTotals {
   readonly state: string;
   readonly sweeps: number;
   readonly computed: number;

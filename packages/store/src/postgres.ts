@@ -2,7 +2,7 @@ import { Socket } from "node:net";
 import type { Connection } from "./database.ts";
 import { PatientPool } from "./patient-pool.ts";
 
-export interface PostgresOptions {
+interface PostgresOptions {
   readonly url: string;
   readonly connections: number;
   /** A connection that is silent for this long is taken to be cut. It also bounds a query, and a wait for room. */

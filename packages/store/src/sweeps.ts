@@ -52,7 +52,7 @@ export interface SweepDefinition {
 
 export type StoredSummary = Omit<SweepSummary, "waitingFor"> & { readonly notes: readonly string[] };
 
-export const UNFINISHED: SweepState[] = ["queued", "running"];
+const UNFINISHED: SweepState[] = ["queued", "running"];
 export const VISIBLE = { state: { not: "deleting" } };
 const LISTED_FAILURES = 100;
 
@@ -83,7 +83,7 @@ function summaryOf(row: Prisma.SweepGetPayload<{ omit: { spec: true } }>): Store
   };
 }
 
-export function sweepNotFound(reference: string): HstarError {
+function sweepNotFound(reference: string): HstarError {
   return new HstarError({
     code: "sweep_not_found",
     status: 404,

@@ -16,7 +16,7 @@ export interface StartedTask {
   readonly earlierStarts: number;
 }
 
-export interface QueuedTask {
+interface QueuedTask {
   readonly id: string;
   readonly urgent: boolean;
 }

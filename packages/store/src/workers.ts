@@ -1,6 +1,6 @@
 import type { Database } from "./database.ts";
 
-export interface Heartbeat {
+interface Heartbeat {
   readonly id: string;
   readonly host: string;
   readonly pid: number;
@@ -12,7 +12,7 @@ export interface Heartbeat {
   readonly fingerprints: string[];
 }
 
-export interface LiveWorker extends Heartbeat {
+interface LiveWorker extends Heartbeat {
   readonly startedAt: Date;
   readonly seenAt: Date;
 }

@@ -9,7 +9,7 @@ import { until } from "../../support/until.ts";
 import { type Fault, faultsOf } from "./faults.ts";
 import { type Rig, startRig } from "./rig.ts";
 
-export interface ChaosOptions {
+interface ChaosOptions {
   readonly faults: number;
   /** Fixes the faults, their order and their lengths. What each one interrupts is up to the machine. */
   readonly seed: number;

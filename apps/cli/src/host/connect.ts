@@ -8,7 +8,7 @@ import { badSetting, dataFolderOf, type HostOptions, settingsOf } from "./settin
 import { freshToken, tokenFromEnv } from "./token.ts";
 
 /** `server` is for a command that leaves work behind, and so needs a process that stays. */
-export type Need = "read" | "compute" | "server";
+type Need = "read" | "compute" | "server";
 
 export interface Host {
   readonly client: HstarClient;

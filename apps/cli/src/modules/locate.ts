@@ -5,7 +5,7 @@ import { HstarError, isHstarError, messageOf, type Study } from "@hstar/study";
 /** A line of a stack, which ends in a URL or a path, a line and perhaps a column. */
 const FRAME = /(?:^|\(|at (?:async )?)((?:file:|\/|[A-Z]:\\).*?):(\d+)(?::\d+)?\)?$/;
 
-export type Locate = (error: unknown) => string;
+type Locate = (error: unknown) => string;
 
 /** Gives an error's message, after the innermost place in the user's code that it came through. */
 export function locator(entry: string, isLoaded: (url: string) => boolean): Locate {

@@ -12,7 +12,7 @@ export async function readRows(sweep: Sweep, table: TableName, query: PageQuery)
   return { ...page, notes: notes.list() };
 }
 
-export interface Sorting {
+interface Sorting {
   /** A column's name; a leading `-` sorts downwards. */
   readonly sort: string;
   linkFor(sort: string): string;

@@ -14,7 +14,7 @@ export interface RunnableCell {
   readonly ordinals: readonly number[];
 }
 
-export interface Block {
+interface Block {
   readonly rows: NewRows;
   readonly cells: readonly RunnableCell[];
   readonly failures: readonly Failure[];

@@ -3,7 +3,7 @@ import { type Cell, type CellRow, cellLabels, resolveCell } from "@hstar/sweep";
 import type { OpenSweep } from "./designs.ts";
 import { estimate } from "./estimate.ts";
 
-export interface ReplayInput {
+interface ReplayInput {
   readonly cell: number;
   /** Of the cell's rows to compute. */
   readonly ordinals: readonly number[];

@@ -9,13 +9,13 @@ import { Clock } from "./clock.ts";
 import { failureOf, type OpenSweep } from "./designs.ts";
 import { estimate } from "./estimate.ts";
 
-export interface SimulateInput {
+interface SimulateInput {
   readonly pieces: readonly Piece[];
   /** What is stored already, for each piece and each ordinal of its cell in turn. */
   readonly stored: readonly (readonly Range[])[];
 }
 
-export interface Simulated {
+interface Simulated {
   readonly chunks: NewChunks;
   readonly computed: number;
   readonly reused: number;

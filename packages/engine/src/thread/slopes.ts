@@ -5,7 +5,7 @@ import { type OptimumAt, slopesOf } from "@hstar/sweep";
 /** The fields of `OptimumAt`, in order. */
 type Picked = readonly [number, number, number | null, number | null, number[], number | null];
 
-export interface SlopesInput {
+interface SlopesInput {
   /** Each `size` rows of the optimum table in turn differ only on one axis. */
   readonly size: number;
   readonly ordinals: readonly number[];

@@ -6,7 +6,7 @@ import { type CellRow, judgePrecision, resolveCell, resultRows } from "@hstar/sw
 import { Clock } from "./clock.ts";
 import { failureOf, type OpenSweep } from "./designs.ts";
 
-export interface SummariseInput {
+interface SummariseInput {
   /** Of the rows wanted, in rising order. */
   readonly ordinals: readonly number[];
   /** The series of those rows and of their baselines. */
@@ -14,7 +14,7 @@ export interface SummariseInput {
   readonly packed: Packed;
 }
 
-export interface Summarised {
+interface Summarised {
   readonly rows: RowUpdates;
   readonly failures: readonly Failure[];
   /** The cells with a row that needs more replications to meet `until: { relativeSe }`. */

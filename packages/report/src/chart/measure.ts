@@ -9,7 +9,7 @@ const Z95 = 1.96;
 /** A value this many times the lower quartile has blown up, and would flatten all the others. */
 const BLOWN_UP = 1e9;
 
-export interface Companion<T> {
+interface Companion<T> {
   readonly label: string;
   of(row: Row): T | null;
 }

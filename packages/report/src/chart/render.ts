@@ -9,7 +9,7 @@ import { svgOf } from "./svg.ts";
 /** Pixels of a PNG for each of the chart's: at least 300 to the inch across a page. */
 const PNG_ZOOM = 3;
 
-export interface RenderFiles {
+interface RenderFiles {
   /** resvg's WebAssembly. */
   readonly rasteriser: string | URL;
   readonly fonts: readonly (string | URL)[];

@@ -24,7 +24,7 @@ function extent(values: readonly number[]): [number, number] {
 }
 
 /** The greatest positive value over the least. */
-export function spanOf(values: readonly number[]): number {
+function spanOf(values: readonly number[]): number {
   const positive = values.filter((value) => value > 0);
   if (positive.length === 0) return 1;
   const [low, high] = extent(positive);
@@ -48,7 +48,7 @@ function exponents(low: number, high: number, most: number): number[] {
   return Array.from({ length: last - first + 1 }, (_, i) => first + i).filter((k) => k % step === 0);
 }
 
-export function logTicks([low, high]: readonly number[], most: number): Ruler["ticks"] {
+function logTicks([low, high]: readonly number[], most: number): Ruler["ticks"] {
   const decades = exponents(Math.log10(low), Math.log10(high), most);
   if (decades.length >= 3) {
     return labelled(

@@ -33,7 +33,7 @@ export interface Sampled extends System, Discretised {
 }
 
 /** One step costs z′·Wh·z + w0. */
-export interface StepCost {
+interface StepCost {
   readonly Wh: Matrix;
   readonly w0: number;
 }

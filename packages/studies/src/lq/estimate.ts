@@ -11,7 +11,7 @@ import { stationaryOf } from "./population.ts";
 import { scalarTransitions } from "./transitions.ts";
 
 /** Mean-path TD on the stationary means, in which nothing is random. */
-export function populationEstimate(design: Design, options: IterationOptions): Estimate {
+function populationEstimate(design: Design, options: IterationOptions): Estimate {
   const { Bh, thetaTD, alphaLimit } = stationaryOf(design);
   return estimateOf(design.system.c * finalTheta({ A: -Bh, b: Bh * thetaTD }, options), options.alpha < alphaLimit);
 }

@@ -2,7 +2,7 @@ import type { Resolution, ResolvedCell, ResolveRequest, Target, Values, Variant 
 import { usesDataSet } from "./fields.ts";
 import { intervalOf, type Layout, missingParameter, NOTES, statesOf, statusOf, trajectoriesOf } from "./layout.ts";
 
-export const VALUE_TARGET: readonly Target[] = [{ name: "value", definition: "value" }];
+const VALUE_TARGET: readonly Target[] = [{ name: "value", definition: "value" }];
 
 /** The cost of one replication of some variants. `transitions` is the size of its data set, if it has one. */
 export type CostOf = (variants: readonly Variant[], transitions: number) => Pick<ResolvedCell, "seconds" | "bytes">;

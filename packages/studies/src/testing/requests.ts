@@ -9,7 +9,7 @@ export interface Setting {
   readonly estimators: readonly (string | readonly [string, Values])[];
 }
 
-export interface Planned extends CellRequest {
+interface Planned extends CellRequest {
   readonly derived: Scalars;
   /** The study's estimate of one replication's CPU time. */
   readonly seconds: number;

@@ -6,7 +6,7 @@ import { decimalPower, dividingBy, onCommonScale, toDouble } from "./decimals.ts
 import type { Setting } from "./fields.ts";
 
 /** Counted without being expanded. */
-export interface Range {
+interface Range {
   readonly count: number;
   at(position: number): number;
   /** Whether `step` passes over `to`. */

@@ -11,10 +11,7 @@ import { checkValue, isRequired, type Setting } from "./fields.ts";
 import { positionsOf } from "./grid.ts";
 import type { Design } from "./types.ts";
 
-export type Variants = Pick<
-  Design,
-  "variants" | "variantLabels" | "variantOrigins" | "variedOptions" | "optionColumns"
->;
+type Variants = Pick<Design, "variants" | "variantLabels" | "variantOrigins" | "variedOptions" | "optionColumns">;
 
 interface Entry {
   readonly estimator: string;

@@ -6,7 +6,7 @@ import { jsonSource } from "./json.ts";
 import { atOffset, malformed, type Source } from "./source.ts";
 import { yamlSource } from "./yaml.ts";
 
-export interface SweepFile {
+interface SweepFile {
   readonly data: Record<string, Json>;
   /** Adds the line and the field to an error that has a `path`; returns any other as it is. */
   locate(error: HstarError): HstarError;

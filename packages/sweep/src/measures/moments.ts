@@ -1,4 +1,4 @@
-export interface MeanWithError {
+interface MeanWithError {
   readonly mean: number;
   /** The sample standard deviation, with divisor n − 1; null for a single value. */
   readonly sd: number | null;

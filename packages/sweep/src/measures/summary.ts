@@ -1,7 +1,7 @@
 import { type Estimates, Outcome, type Scalar } from "@hstar/study";
 import { meanOf, meanWithError, quantileOf, sumOf } from "./moments.ts";
 
-export interface Quantile {
+interface Quantile {
   readonly name: string;
   readonly p: number;
 }

@@ -13,7 +13,7 @@ export interface Contender extends Entry {
   readonly measure: number;
 }
 
-export interface Verdict {
+interface Verdict {
   readonly winner: Contender;
   readonly bracketLow: number | null;
   readonly bracketHigh: number | null;

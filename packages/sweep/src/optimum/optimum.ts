@@ -6,7 +6,7 @@ import { NO_LIMITS } from "../limits.ts";
 import { chanceOfBest, decide, type Entry, tiesOf } from "./contest.ts";
 import type { Groups } from "./groups.ts";
 
-export interface GroupOptimum {
+interface GroupOptimum {
   /** The ordinal of the winning results row. */
   readonly winner: number;
   readonly columns: Record<string, Scalar | readonly Scalar[] | undefined>;

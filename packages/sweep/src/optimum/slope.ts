@@ -10,7 +10,7 @@ export interface OptimumAt {
   readonly theoryOptimum: number | null;
 }
 
-export type Slopes = Readonly<Record<"slope" | "slopeLow" | "slopeHigh" | "theorySlope", number | null>>;
+type Slopes = Readonly<Record<"slope" | "slopeLow" | "slopeHigh" | "theorySlope", number | null>>;
 
 export const FEWEST_FOR_SLOPE = 3;
 

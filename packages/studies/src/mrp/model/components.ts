@@ -4,7 +4,7 @@ export interface Graph {
   readonly to: Int32Array;
 }
 
-export interface Components {
+interface Components {
   /** The states that the roots reach, with each component a range and no edge leading to an earlier one. */
   readonly order: Int32Array;
   /** Component c is `order[bounds[c]]` to `order[bounds[c + 1] - 1]`. */

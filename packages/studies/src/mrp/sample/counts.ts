@@ -7,7 +7,7 @@ export { countsCost } from "./counts-cost.ts";
 /** Each watched state can double the number of groups. */
 export const MOST_WATCHED = 16;
 
-export interface CountsJob {
+interface CountsJob {
   readonly process: Process;
   readonly trajectories: number;
   readonly noise: "uniform" | "normal";

@@ -10,7 +10,7 @@ export type { Factored };
  * out of s, endings included, plus leak(s). A state with D(s) = 0 gets x = 0. Every other state needs a route of
  * positive weights to the end, a leak or such a state.
  */
-export interface Solver {
+interface Solver {
   /**
    * Takes a weight of 0 or more for each transition. The result stays valid through later calls, until it is passed
    * as `into`, which overwrites it instead of allocating another.

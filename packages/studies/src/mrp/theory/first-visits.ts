@@ -5,7 +5,7 @@ import type { Moments } from "./moments.ts";
 import { rowOf } from "./weigh.ts";
 
 /** Positions i and j in a list of states give N(states[i], states[j]). */
-export type Block = readonly Float64Array[];
+type Block = readonly Float64Array[];
 
 export function componentOf({ components }: Process, s: number): number {
   let [low, high] = [0, components.length - 1];

@@ -35,7 +35,7 @@ export function readNumber(inputs: object, name: Exclude<keyof typeof FIELDS, "e
 export const readEstimator = (inputs: object): string =>
   readFields(inputs, { estimator: FIELDS.estimator }).estimator as string;
 
-export interface Setting {
+interface Setting {
   readonly moments: Moments;
   /** `name` is the input that gave the weights. */
   target(name: string, weights: unknown): Weighed;

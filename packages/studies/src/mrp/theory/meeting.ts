@@ -6,7 +6,7 @@ import { successorsOf } from "./successors.ts";
  * How two walkers draw their next states. `greedy` sends both to z with chance min(p(x,z), p(y,z)), and pairs what is
  * left independently.
  */
-export type Coupling = "greedy" | "independent";
+type Coupling = "greedy" | "independent";
 
 const MOST_STATES = 2000;
 /** Multiplications, over all sweeps: a few seconds at most. */

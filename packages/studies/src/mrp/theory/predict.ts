@@ -18,7 +18,7 @@ export const THEORY_COLUMNS: Column[] = Object.entries({
   mcLowerBound: "A lower bound on the same for Monte Carlo, if neither state can follow the other.",
 }).map(([name, description]) => ({ name, type: "number", description }));
 
-export interface TheoryRequest {
+interface TheoryRequest {
   readonly process: Process;
   readonly trajectories: number;
   readonly variants: readonly Variant[];

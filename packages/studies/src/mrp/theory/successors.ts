@@ -6,7 +6,7 @@ import { componentOf } from "./first-visits.ts";
  * The end has a row too, and leads to itself. Within a component, states are numbered again by their distance from the
  * start, so that few transitions lead backwards.
  */
-export interface Successors extends Pick<Process, "first" | "to" | "p"> {
+interface Successors extends Pick<Process, "first" | "to" | "p"> {
   /** The new number of each state. The end keeps its own. */
   readonly place: Int32Array;
 }
