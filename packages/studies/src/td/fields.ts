@@ -78,8 +78,6 @@ export const ESTIMATOR_MANIFESTS = {
   },
 } satisfies Record<string, EstimatorManifest>;
 
-export type EstimatorName = keyof typeof ESTIMATOR_MANIFESTS;
-
 export function usesDataSet({ estimator }: { readonly estimator: string }): boolean {
   return estimator !== "online-td" && estimator !== "population-td";
 }
