@@ -81,6 +81,10 @@ async function bundleInto(folder) {
     ...nodeBundle,
     entryPoints,
     outdir: folder,
+    // Every thread parses its code afresh. Names and short lines are kept for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
+    legalComments: "none",
     splitting: true,
     chunkNames: "chunk-[hash]",
     metafile: true,

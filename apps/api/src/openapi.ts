@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { OpenAPIRegistry, OpenApiGeneratorV31, type RouteConfig } from "@asteasolutions/zod-to-openapi";
 import { sweepFileSchema } from "@hstar/sweep";
-import { z } from "zod";
+import * as z from "zod";
 import { version } from "../../../package.json";
 import { needsToken } from "./guards/token.ts";
 import { type Route, route } from "./route.ts";

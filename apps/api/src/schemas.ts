@@ -11,7 +11,7 @@ import {
   type SweepSummary,
 } from "@hstar/client";
 import type { Column, EstimatorManifest, Field, Json } from "@hstar/study";
-import { z } from "zod";
+import * as z from "zod";
 
 type Writable<T> = T extends readonly (infer Item)[]
   ? Writable<Item>[]

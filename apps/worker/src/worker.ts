@@ -2,17 +2,7 @@ import { randomBytes } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  call,
-  createIsolated,
-  createPool,
-  createProcessPool,
-  every,
-  type Log,
-  type PoolOptions,
-  type Reconciler,
-  Runner,
-} from "@hstar/engine";
+import { type Compute, call, every, type Log, type Reconciler, Runner } from "@hstar/engine";
 import type { JobQueue } from "@hstar/queue";
 import type { Store } from "@hstar/store";
 import { messageOf } from "@hstar/study";
@@ -22,11 +12,11 @@ export interface WorkerOptions {
   readonly store: Store;
   readonly queue: JobQueue;
   readonly reconciler: Reconciler;
-  readonly pool: PoolOptions;
-  /** The script, and the pool, of the child process in which a suspect task runs. */
-  readonly isolated: { readonly processFile: URL; readonly pool: PoolOptions };
-  /** Runs every task in such a child, so that no study can end this process. */
-  readonly alwaysIsolate: boolean;
+  /** Closed with the worker. */
+  readonly pool: Compute;
+  readonly threads: number;
+  /** Makes the child process in which a suspect task runs. */
+  readonly isolate: () => Compute;
   readonly timeoutSeconds: number;
   readonly version: string;
   /** Written after each heartbeat that the database takes, for a supervisor's health check. */
@@ -52,10 +42,7 @@ async function atMost(seconds: number, action: Promise<unknown>): Promise<void> 
 }
 
 export async function startWorker(options: WorkerOptions): Promise<Worker> {
-  const { store, queue, reconciler, isolated, timeoutSeconds, version, log } = options;
-  const { threads } = options.pool;
-  const isolate = (): ReturnType<typeof createIsolated> => createIsolated(isolated.processFile, isolated.pool);
-  const pool = options.alwaysIsolate ? createProcessPool(threads, isolate) : createPool(options.pool);
+  const { store, queue, reconciler, pool, threads, isolate, timeoutSeconds, version, log } = options;
   const { output: studies } = await call(pool, "studies", null, { timeoutSeconds });
   const runner = new Runner({ store, reconciler, pool, threads, isolate, timeoutSeconds, log });
 

@@ -52,6 +52,8 @@ function classify(error: unknown): never {
 
 export function createDatabase(connection: Connection): Database {
   const prisma = new PrismaClient({ adapter: new PrismaPg(connection.pool), transactionOptions: TRANSACTION });
+  // This only loads Prisma's query compiler, while the database is starting. The first query reports any failure.
+  prisma.$connect().catch(() => {});
   return {
     embedded: connection.embedded,
     query: (action) => action(prisma).catch(classify),

@@ -41,13 +41,13 @@ export async function openStore(connection: Connection, migrations: string): Pro
   const connections = connection.pool.options.max;
   const session = connection.embedded ? SESSION : SHARED_SESSION;
   connection.pool.options.onConnect = (client) => client.query(session);
+  const db = connection.embedded ? queriesFirst(createDatabase(connection)) : createDatabase(connection);
   try {
     await migrate(connection.pool, migrations);
   } catch (error) {
     await connection.close();
     throw isHstarError(error) ? error : databaseUnavailable(error);
   }
-  const db = connection.embedded ? queriesFirst(createDatabase(connection)) : createDatabase(connection);
   const forTables = db.embedded ? db : leavingOneFree(db, connections);
   // The folder's owner is its only worker, so any that are listed are dead.
   if (db.embedded) await db.query((client) => client.$executeRaw`DELETE FROM worker`);

@@ -1,5 +1,5 @@
 import type { Field, Manifest } from "@hstar/study";
-import { z } from "zod";
+import * as z from "zod";
 import { identityColumns } from "./design/columns.ts";
 import { checkValue } from "./design/fields.ts";
 import type { Design } from "./design/types.ts";

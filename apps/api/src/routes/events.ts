@@ -3,7 +3,7 @@ import { isFinished, type SweepSummary } from "@hstar/client";
 import { HstarError } from "@hstar/study";
 import { formatCount, limitVariable } from "@hstar/sweep/limits";
 import type { Response } from "express";
-import { z } from "zod";
+import * as z from "zod";
 import type { ApiDeps } from "../deps.ts";
 import { type Route, route } from "../route.ts";
 import { summaryView, sweepIdOf } from "../views.ts";

@@ -3,7 +3,7 @@ import type { Deletion, StoredReplication, SweepPlan, WorkerListing } from "@hst
 import type { Store, SweepDefinition } from "@hstar/store";
 import { HstarError, messageOf, OUTCOME_NAMES } from "@hstar/study";
 import { formatCount } from "@hstar/sweep/limits";
-import { z } from "zod";
+import * as z from "zod";
 import type { ApiDeps } from "../deps.ts";
 import { findCell } from "../find-cell.ts";
 import { type Route, route } from "../route.ts";

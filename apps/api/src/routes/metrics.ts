@@ -1,6 +1,6 @@
 import { SWEEP_STATES } from "@hstar/client";
 import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
-import { z } from "zod";
+import * as z from "zod";
 import type { ApiDeps } from "../deps.ts";
 import { type Route, route } from "../route.ts";
 import type { Watchdog } from "../watchdog.ts";

@@ -1,6 +1,6 @@
 import type { Example } from "@hstar/client";
 import { HstarError } from "@hstar/study";
-import { z } from "zod";
+import * as z from "zod";
 import type { ApiDeps } from "../deps.ts";
 import { type Route, route } from "../route.ts";
 import { listOf, schemaOf, studySchema } from "../schemas.ts";

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { firstTasks } from "@hstar/engine";
 import { HstarError, messageOf } from "@hstar/study";
 import type { Request } from "express";
-import { z } from "zod";
+import * as z from "zod";
 import type { ApiDeps, SweepKey } from "../deps.ts";
 import { type Route, route } from "../route.ts";
 import { listOf, summarySchema, sweepSchema } from "../schemas.ts";

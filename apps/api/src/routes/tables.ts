@@ -11,7 +11,7 @@ import {
 import { FORMATS } from "@hstar/report";
 import type { PageRequest } from "@hstar/store";
 import type { Response } from "express";
-import { z } from "zod";
+import * as z from "zod";
 import type { ApiDeps } from "../deps.ts";
 import { sendDownload } from "../download.ts";
 import { type Route, route } from "../route.ts";

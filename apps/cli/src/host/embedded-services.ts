@@ -1,5 +1,5 @@
 import { type ApiDeps, type Listening, listen } from "@hstar/api";
-import { Reconciler } from "@hstar/engine";
+import { type Compute, Reconciler } from "@hstar/engine";
 import { createInProcessQueue } from "@hstar/queue";
 import { type Connection, openStore } from "@hstar/store";
 import type { Worker } from "@hstar/worker";
@@ -7,7 +7,7 @@ import { listExamples } from "../examples.ts";
 import { assets } from "./assets.ts";
 import { finishDeletions } from "./deletions.ts";
 import { createLog } from "./log.ts";
-import { createPlanner, launchWorker } from "./parts.ts";
+import { createPlanner, createWorkerPool, launchWorker } from "./parts.ts";
 import type { Settings } from "./settings.ts";
 
 export interface EmbeddedOptions {
@@ -25,16 +25,20 @@ export async function startServices(database: Connection, options: EmbeddedOptio
   const { role, settings, host, port, token } = options;
   const log = createLog(role === "serve" ? "info" : "error");
   const planner = createPlanner(settings, role !== "read");
+  const newPool = (): Compute => createWorkerPool(settings, { embedded: true });
+  const warmPool = role === "read" ? null : newPool();
   const store = await openStore(database, assets.migrations);
   const queue = createInProcessQueue();
   const reconciler = new Reconciler({ store, queue, log, scope: role === "serve" ? "all" : "adopted" });
 
   let computing: Promise<{ worker: Worker; stopReconciling: () => Promise<void> }> | null = null;
   const compute = (): NonNullable<typeof computing> => {
-    computing ??= launchWorker(settings, { store, queue, reconciler, log, embedded: true }).then((worker) => ({
-      worker,
-      stopReconciling: reconciler.start(),
-    }));
+    computing ??= launchWorker(settings, { store, queue, reconciler, log, pool: warmPool ?? newPool() }).then(
+      (worker) => ({
+        worker,
+        stopReconciling: reconciler.start(),
+      }),
+    );
     return computing;
   };
   const stopDeleting = role === "read" ? null : finishDeletions(store, log);

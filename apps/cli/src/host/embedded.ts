@@ -1,24 +1,33 @@
 import { join } from "node:path";
+import type { Listening } from "@hstar/api";
 import { connectPglite } from "@hstar/store/pglite";
 import { assets } from "./assets.ts";
 import type { EmbeddedOptions } from "./embedded-services.ts";
 import type { Owner, Ownership } from "./folder.ts";
+import { optimisingLate } from "./optimiser.ts";
 
 export interface Embedded {
   readonly owner: Owner;
   close(): Promise<void>;
 }
 
-/** Runs the whole platform in this process, on a folder whose lock it holds. */
-export async function startEmbedded(folder: string, ownership: Ownership, options: EmbeddedOptions): Promise<Embedded> {
-  // The database boots in its thread while the rest of the program is still being loaded.
+/** The database boots in its thread while the rest of the program is still being loaded. */
+async function boot(folder: string, options: EmbeddedOptions): Promise<Listening> {
   const database = connectPglite({
     threadFile: assets.databaseThread,
     folder: join(folder, "database"),
     archive: assets.emptyDatabase,
   });
+  const { startServices } = await import("./embedded-services.ts");
+  // Node loads its HTTP client on first use.
+  const [services] = await Promise.all([startServices(database, options), fetch("data:,")]);
+  return services;
+}
+
+/** Runs the whole platform in this process, on a folder whose lock it holds. */
+export async function startEmbedded(folder: string, ownership: Ownership, options: EmbeddedOptions): Promise<Embedded> {
   // If this fails the process exits, which frees the lock no sooner than the database thread is gone.
-  const services = await (await import("./embedded-services.ts")).startServices(database, options);
+  const services = await optimisingLate(() => boot(folder, options));
   const owner = { url: services.url, token: options.token, pid: process.pid, stays: options.role === "serve" };
   ownership.announce(owner);
   return {

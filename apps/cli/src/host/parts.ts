@@ -5,7 +5,6 @@ import {
   createIsolated,
   createPool,
   createProcessPool,
-  type Log,
   type Planner,
   type PoolOptions,
   TimingPlanner,
@@ -38,16 +37,22 @@ export function createPlanner(settings: Settings, warm: boolean): Planner {
   return new TimingPlanner(createPool(pool), child, settings.limits, version);
 }
 
+/** A worker's threads. They start at once, so they can load while the database opens. */
+export function createWorkerPool(settings: Settings, { embedded }: { readonly embedded: boolean }): Compute {
+  const { modules, threads } = settings;
+  // A user's study may kill its process, and nothing restarts a command or a batch job.
+  if (modules.length > 0) return createProcessPool(threads, () => isolate(settings));
+  return createPool(poolOf(settings, threads, embedded ? 2 * GB : GB / 2));
+}
+
 export function launchWorker(
   settings: Settings,
-  parts: Pick<WorkerOptions, "store" | "queue" | "reconciler"> & { readonly log: Log; readonly embedded: boolean },
+  parts: Pick<WorkerOptions, "store" | "queue" | "reconciler" | "pool" | "log">,
 ): Promise<Worker> {
   return startWorker({
     ...parts,
-    pool: poolOf(settings, settings.threads, parts.embedded ? 2 * GB : GB / 2),
-    isolated: { processFile: assets.isolatedProcess, pool: poolOf(settings, 1, GB / 4) },
-    // A user's study may kill its process, and nothing restarts a command or a batch job.
-    alwaysIsolate: settings.modules.length > 0,
+    threads: settings.threads,
+    isolate: () => isolate(settings),
     timeoutSeconds: settings.taskTimeoutSeconds,
     version,
     heartbeatFile: process.env.HSTAR_HEARTBEAT_FILE,

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Worker } from "@hstar/worker";
 import { type Cluster, joinCluster } from "./cluster.ts";
-import { launchWorker } from "./parts.ts";
+import { createWorkerPool, launchWorker } from "./parts.ts";
 import { badSetting, clusterUrls, type HostOptions, settingsOf } from "./settings.ts";
 import { stopPromptly, stopSignal } from "./stop.ts";
 
@@ -36,8 +36,9 @@ export async function work(options: HostOptions & { readonly idleExit?: number }
     );
   }
   const settings = settingsOf(options);
+  const pool = createWorkerPool(settings, { embedded: false });
   const cluster = await joinCluster(urls, 2);
-  const worker = await launchWorker(settings, { ...cluster, embedded: false });
+  const worker = await launchWorker(settings, { ...cluster, pool });
   const stopped = stopSignal().then(() => "signal");
   const studies = Object.fromEntries(worker.studies.map(({ name, fingerprint }) => [name, fingerprint]));
   cluster.log.info({ worker: worker.id, threads: settings.threads, studies }, "worker ready");

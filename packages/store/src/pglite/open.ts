@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { HstarError, messageOf } from "@hstar/study";
 import type { Connection } from "../database.ts";
@@ -13,8 +12,6 @@ export interface PgliteOptions extends PgliteThreadData {
 
 /** Runs PGlite in a thread, as its queries block. PGlite does not lock its folder: the caller must. */
 export function connectPglite({ threadFile, folder, archive }: PgliteOptions): Connection {
-  // By default V8 spends over a second, on another core, optimising parts of Postgres that only start-up uses.
-  setFlagsFromString("--wasm-tiering-budget=100000000");
   const thread = new Worker(threadFile, { workerData: { folder, archive } satisfies PgliteThreadData });
   let crash: HstarError | null = null;
   thread.on("error", (cause) => {

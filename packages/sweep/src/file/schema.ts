@@ -1,5 +1,5 @@
 import type { Json } from "@hstar/study";
-import { z } from "zod";
+import * as z from "zod";
 
 // Each `error` completes "Expected ...". That of a section lists its keys when one is unknown; see validate.ts.
 function section<Shape extends z.ZodRawShape>(shape: Shape, expected: string): z.ZodObject<Shape, z.core.$strict> {
