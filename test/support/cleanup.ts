@@ -20,3 +20,9 @@ export function openScope(): () => Promise<void> {
     if (errors.length > 0) throw new AggregateError(errors, "Could not clean up.");
   };
 }
+
+/** Runs an action outside a test, and then ends whatever it registered. */
+export function scoped<T>(action: () => Promise<T>): Promise<T> {
+  const finish = openScope();
+  return action().finally(finish);
+}

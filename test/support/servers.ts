@@ -53,7 +53,7 @@ async function supervise(
   return { url, start, stop, crash: () => end(fatal) };
 }
 
-export async function startPostgres({ maxConnections = 300 } = {}): Promise<Server> {
+export async function startPostgres({ maxConnections = 300, fsync = false } = {}): Promise<Server> {
   const postgres = findPostgres();
   if (!postgres) throw new Error("Postgres is not installed.");
   const data = tempFolder();
@@ -67,7 +67,7 @@ export async function startPostgres({ maxConnections = 300 } = {}): Promise<Serv
     `port=${port}`,
     "unix_socket_directories=",
     `max_connections=${maxConnections}`,
-    "fsync=off",
+    `fsync=${fsync}`,
   ];
   return supervise(`postgresql://postgres@127.0.0.1:${port}/postgres`, /ready to accept connections/, "SIGQUIT", () =>
     startProcess(postgres.path, ["-D", data, ...settings.flatMap((setting) => ["-c", setting])], options),

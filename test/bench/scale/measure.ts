@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type HstarClient, isFinished } from "@hstar/client";
 import { lq } from "@hstar/studies";
 import { type Cell, designSweep, NO_LIMITS, resolveCell } from "@hstar/sweep";
-import { openScope } from "../../support/cleanup.ts";
-import { startCluster } from "../../support/cluster.ts";
+import { scoped } from "../../support/cleanup.ts";
+import { type Cluster, type ClusterOptions, startCluster } from "../../support/cluster.ts";
 import { startPostgres, startRedis } from "../../support/servers.ts";
 import { startEmbedded } from "../../support/sweeps.ts";
 import { type Usage, usageNow } from "./usage.ts";
@@ -15,13 +15,18 @@ const POLL_MS = 100;
 const POLLS_PER_SAMPLE = 20;
 const TIMED_CELLS = 5000;
 
+/** With a Postgres and a Redis of its own, which are children of this process. */
+export async function startOwnCluster(options: ClusterOptions, { fsync = false } = {}): Promise<Cluster> {
+  const [postgres, redis] = await Promise.all([startPostgres({ fsync }), startRedis()]);
+  return startCluster({ ...options, env: { ...options.env, DATABASE_URL: postgres.url, REDIS_URL: redis.url } });
+}
+
 export const MODES = {
   async embedded(): Promise<HstarClient> {
     return (await startEmbedded(["--threads", `${THREADS}`])).client;
   },
   async cluster(): Promise<HstarClient> {
-    const [postgres, redis] = await Promise.all([startPostgres(), startRedis()]);
-    return (await startCluster({ threads: THREADS, env: { DATABASE_URL: postgres.url, REDIS_URL: redis.url } })).client;
+    return (await startOwnCluster({ threads: THREADS })).client;
   },
 };
 export type Mode = keyof typeof MODES;
@@ -111,11 +116,6 @@ async function follow(client: HstarClient, cells: number): Promise<Measured> {
 }
 
 /** Runs the sweep on new processes and an empty database. */
-export async function measure(mode: Mode, cells: number): Promise<Measured> {
-  const finish = openScope();
-  try {
-    return await follow(await MODES[mode](), cells);
-  } finally {
-    await finish();
-  }
+export function measure(mode: Mode, cells: number): Promise<Measured> {
+  return scoped(async () => follow(await MODES[mode](), cells));
 }

@@ -29,7 +29,7 @@ function childrenByParent(): Map<number, { pid: number; ticks: number }[]> {
   return children;
 }
 
-/** For each program that was started from here, with its own children. */
+/** For each program that was started from here, over all its processes and their children. */
 export function usageNow(): Map<string, Usage> {
   const children = childrenByParent();
   const usage = new Map<string, Usage>();
@@ -39,7 +39,9 @@ export function usageNow(): Map<string, Usage> {
     for (const { pid } of family) family.push(...(children.get(pid) ?? []));
     const peaks = family.map(({ pid }) => 1024 * Number(/VmHWM:\s*(\d+)/.exec(read(pid, "status"))?.[1] ?? 0));
     const ticks = family.reduce((sum, member) => sum + member.ticks, 0);
-    if (name) usage.set(name, { cpuSeconds: ticks / TICKS_PER_SECOND, peakBytes: Math.max(...peaks) });
+    if (!name) continue;
+    const { cpuSeconds, peakBytes } = usage.get(name) ?? { cpuSeconds: 0, peakBytes: 0 };
+    usage.set(name, { cpuSeconds: cpuSeconds + ticks / TICKS_PER_SECOND, peakBytes: Math.max(peakBytes, ...peaks) });
   }
   return usage;
 }
