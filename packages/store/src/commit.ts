@@ -1,10 +1,11 @@
 import type { Failure } from "@hstar/client";
 import { insertChunks, type NewChunks } from "./chunks.ts";
-import type { Client, Database } from "./database.ts";
+import type { Database } from "./database.ts";
 import { encodeColumns, storable } from "./encoding.ts";
+import { recordFailures } from "./failures.ts";
 import { addSlopes, insertOptima, type NewOptima } from "./optima.ts";
 import { widenBounds } from "./query/bounds.ts";
-import { failRows, type RowUpdates, type Stops, stopRows, updateRows } from "./rows.ts";
+import { type RowUpdates, type Stops, stopRows, updateRows } from "./rows.ts";
 import { lockSweep } from "./sql.ts";
 import type { SweepDefinition } from "./sweeps.ts";
 import { insertTasks, type NewTask } from "./tasks.ts";
@@ -27,31 +28,6 @@ export interface TaskResult {
   readonly cpuSeconds?: number;
   /** Ends the sweep, with these further notes. */
   readonly completion?: { readonly notes: readonly string[] };
-}
-
-/** Returns how many cells had not failed before. Of a cell's failures, the earliest replication's is kept. */
-async function recordFailures(client: Client, sweep: SweepDefinition, failures: readonly Failure[]): Promise<number> {
-  if (failures.length === 0) return 0;
-  const rows = failures.map(({ cell, replication, message, parameters }) => ({
-    cell: cell ?? -1,
-    replication,
-    message: storable(message),
-    parameters: JSON.stringify(parameters),
-  }));
-  const written = await client.$queryRaw<{ fresh: boolean }[]>`
-    INSERT INTO failure (sweep_id, cell, replication, message, parameters)
-    SELECT DISTINCT ON (cell) ${sweep.id}, cell, replication, message, parameters
-    FROM json_to_recordset(${JSON.stringify(rows)}::text::json) AS f(cell int, replication int, message text, parameters text)
-    ORDER BY cell, replication
-    ON CONFLICT (sweep_id, cell) DO UPDATE SET replication = excluded.replication, message = excluded.message
-      WHERE excluded.replication < failure.replication
-    RETURNING xmax = 0 AS fresh`;
-  await failRows(
-    client,
-    sweep,
-    rows.map(({ cell }) => cell),
-  );
-  return written.filter(({ fresh }) => fresh).length;
 }
 
 /** The values that a result gives to rows of the results table. */

@@ -57,25 +57,6 @@ export async function updateRows(
       AND r.ordinal BETWEEN ${ordinals[0]} AND ${ordinals[ordinals.length - 1]}`;
 }
 
-/**
- * Marks the unfinished rows of cells whose failures have just been recorded.
- * In an adaptive sweep those include rows with the measures of an earlier count, which they lose.
- */
-export async function failRows(client: Client, sweep: SweepDefinition, cells: readonly number[]): Promise<void> {
-  const { rowsPerCell, adaptive, columns } = sweep.description;
-  const unfinished = ["pending", "failed", ...(adaptive ? ["ok"] : [])];
-  const measures = adaptive ? columns.results.slice(columns.identity.length).map(({ name }) => name) : [];
-  await client.$executeRaw`
-    INSERT INTO result_row (sweep, ordinal, columns)
-    SELECT r.sweep, r.ordinal, (r.columns - ${measures}::text[]) || jsonb_build_object('status', 'failed', 'note', f.message)
-    FROM failure f, LATERAL (
-      SELECT * FROM result_row WHERE sweep = ${sweep.number}
-        AND ordinal >= f.cell * ${rowsPerCell}::int AND ordinal < (f.cell + 1) * ${rowsPerCell}::int OFFSET 0) r
-    WHERE f.sweep_id = ${sweep.id} AND f.cell = ANY (${integers(cells)})
-      AND r.columns->>'status' = ANY (${unfinished}::text[])
-    ON CONFLICT (sweep, ordinal) DO UPDATE SET columns = excluded.columns`;
-}
-
 export class Rows {
   readonly #db: Database;
 
