@@ -44,7 +44,7 @@ export interface PageQuery extends TableQuery {
   readonly limit?: number;
 }
 
-export interface DownloadQuery extends TableQuery {
+interface DownloadQuery extends TableQuery {
   /** Follows a CSV or JSON file with a NUL byte, which neither holds, and then the table's notes in JSON. */
   readonly notes?: boolean;
 }

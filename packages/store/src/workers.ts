@@ -1,16 +1,7 @@
+import type { WorkerListing } from "@hstar/client";
 import type { Database } from "./database.ts";
 
-interface Heartbeat {
-  readonly id: string;
-  readonly host: string;
-  readonly pid: number;
-  readonly version: string;
-  readonly threads: number;
-  /** Tasks in hand. */
-  readonly busy: number;
-  readonly studies: string[];
-  readonly fingerprints: string[];
-}
+type Heartbeat = Omit<WorkerListing, "startedAt" | "seenAt">;
 
 interface LiveWorker extends Heartbeat {
   readonly startedAt: Date;
