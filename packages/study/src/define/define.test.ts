@@ -73,7 +73,7 @@ test.each([
   [{ targets: ["a"] }, /an object with the target a/],
   [{ simulate: () => {} }, /simulate returned undefined/],
   [{ simulate: (_, random) => [() => random.normal()] }, /holds a function/],
-  [{ simulate: (_, random) => [random] }, /holds an instance of/],
+  [{ simulate: () => [new Date(0)] }, /holds an instance of/],
   [{ simulate: (_, random) => random.fillNormal(new Int32Array(4)) }, /takes a Float64Array/],
   [{ simulate: (parameters) => parameters.n++ }, /read only/],
   [{ simulates: () => 1 }, /unknown key simulates/],
@@ -94,4 +94,21 @@ test.each([
   const study = define({ parameters: { n: { type } }, estimators: { first } });
   const request = { parameters: { n: 1 }, variant: variantOf("first"), target: targetsOf(study)[0], over: "n", values };
   expect(study.theoryOptimum(request)).toMatchObject({ value: expect.closeTo(value, 5), edge });
+});
+
+test("a study needs no parameters, and may take its stream apart", () => {
+  const study = define({ parameters: undefined, simulate: (_, { normal }) => Array.from({ length: 4 }, normal) });
+  expect(study.manifest.parameters).toEqual({});
+  expect(run(study, ["first"])).toEqual(run(define({}), ["first"]));
+});
+
+test.each([
+  ["normal", [5, 2]],
+  ["uniform", [0, 10]],
+  ["integer", [1, 7]],
+  ["fillNormal", [new Float64Array(1), 5]],
+  ["fillUniform", [new Float64Array(1), 0, 10]],
+])("%s refuses arguments that it would ignore", (draw, args) => {
+  const study = define({ simulate: (_, random) => [random[draw](...args)] });
+  expect(() => run(study, ["first"])).toThrow("an argument too many");
 });

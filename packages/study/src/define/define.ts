@@ -119,8 +119,11 @@ function studyOf(definition: Unchecked): Study {
 }
 
 /** Makes a study, to be a module's default export and loaded with `--study`. */
-export function defineStudy<const P extends Parameters, const Options, Data, const Target extends string = never>(
-  definition: StudyDefinition<P, Options, Data, Target>,
-): Study {
+export function defineStudy<
+  const P extends Parameters = Record<never, never>,
+  const Options = unknown,
+  Data = unknown,
+  const Target extends string = never,
+>(definition: StudyDefinition<P, Options, Data, Target>): Study {
   return studyOf(definition as unknown as Unchecked);
 }

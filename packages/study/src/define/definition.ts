@@ -48,7 +48,7 @@ export interface StudyDefinition<P, Options, Data, Target extends string = never
   /** As a sweep file's `study` gives it. It also keys the random streams. */
   readonly name: string;
   readonly description?: string;
-  readonly parameters: P;
+  readonly parameters?: P;
   /** The names of the quantities to estimate, if there are several. */
   readonly targets?: readonly Target[];
   /** Why a cell cannot run, if it cannot. */
@@ -65,7 +65,7 @@ export interface StudyDefinition<P, Options, Data, Target extends string = never
 export interface Unchecked {
   readonly name: string;
   readonly description?: string;
-  readonly parameters: Parameters;
+  readonly parameters?: Parameters;
   readonly targets?: readonly string[];
   unrunnable?(parameters: object): unknown;
   simulate(parameters: object, random: Random): unknown;

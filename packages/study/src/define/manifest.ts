@@ -9,7 +9,7 @@ const VERSION = 1;
 const STUDY = {
   name: "string",
   description: "string?",
-  parameters: "object",
+  parameters: "object?",
   targets: "array?",
   unrunnable: "function?",
   simulate: "function",
@@ -45,7 +45,7 @@ function fieldsOf(parameters: Parameters): Record<string, Field> {
 /** Names and domains are checked when the module is loaded, as those of any study are. */
 export function manifestOf(definition: Unchecked): Manifest {
   checkKeys("The study", definition, STUDY);
-  const { name, description = "", parameters, targets = ["value"] } = definition;
+  const { name, description = "", parameters = {}, targets = ["value"] } = definition;
   const estimators = mapValues(definition.estimators, (estimator, key) => {
     checkKeys(`The estimator ${key}`, estimator, ESTIMATOR);
     return { description: estimator.description ?? "", version: VERSION, options: fieldsOf(estimator.options ?? {}) };

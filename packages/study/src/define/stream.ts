@@ -20,40 +20,43 @@ function doubles(out: Float64Array): Float64Array {
   throw new TypeError("A fill takes a Float64Array, as in random.fillNormal(new Float64Array(n)).");
 }
 
-class Stream implements Random {
-  readonly #source: Source;
+/** JavaScript would drop the arguments of normal(5, 2) in silence. Array.from passes undefined first, which is let by. */
+function refuseExtra(argument: unknown, usage: string): void {
+  if (argument !== undefined) throw new TypeError(`This draw was given an argument too many. Write ${usage}.`);
+}
 
-  constructor(source: Source) {
-    this.#source = source;
-  }
-
-  normal(): number {
-    return this.#source.normal();
-  }
-
-  uniform(): number {
-    return this.#source.uniform();
-  }
-
-  integer(n: number): number {
-    return this.#source.integer(n);
-  }
-
-  fillNormal<Out extends Float64Array>(out: Out): Out {
-    this.#source.fillNormal(doubles(out));
-    return out;
-  }
-
-  fillUniform<Out extends Float64Array>(out: Out): Out {
-    this.#source.fillUniform(doubles(out));
-    return out;
-  }
+/** Closures, so that a study may take them apart: `simulate: ({ n }, { normal }) => ...`. */
+function streamOf(source: Source): Random {
+  return {
+    normal(extra?: unknown) {
+      refuseExtra(extra, "mean + sd * random.normal()");
+      return source.normal();
+    },
+    uniform(extra?: unknown) {
+      refuseExtra(extra, "low + (high - low) * random.uniform()");
+      return source.uniform();
+    },
+    integer(n, extra?: unknown) {
+      refuseExtra(extra, "low + random.integer(count)");
+      return source.integer(n);
+    },
+    fillNormal(out, extra?: unknown) {
+      refuseExtra(extra, "random.fillNormal(array), and scale its values afterwards");
+      source.fillNormal(doubles(out));
+      return out;
+    },
+    fillUniform(out, extra?: unknown) {
+      refuseExtra(extra, "random.fillUniform(array), and scale its values afterwards");
+      source.fillUniform(doubles(out));
+      return out;
+    },
+  };
 }
 
 /** Gives the stream of any replication of a key, at its start. A study cannot move it to another. */
 export function streamsOf(key: StreamKey): (replication: number) => Random {
   const source = new Source(key);
-  const stream = new Stream(source);
+  const stream = streamOf(source);
   return (replication) => {
     source.reset(replication);
     return stream;
