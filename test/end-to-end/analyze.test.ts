@@ -76,3 +76,10 @@ test.each([
   expect(exit).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining(message) });
   expect(readdirSync(cwd)).toEqual(["log.csv"]);
 });
+
+test("steps with the month first keep their order, and ids that differ in case are pointed out", async () => {
+  const log = (...steps) => [HEADER, `a,${steps[0]},x,1`, `a,${steps[1]},y,2`, `A,${steps[2]},y,4`];
+  const [plain, dated] = await Promise.all([analyze(log(1, 2, 3)), analyze(log("1/2/2026", "2/1/2026", "2/13/2026"))]);
+  expect(dated.stdout).toBe(plain.stdout);
+  expect(dated.stderr).toMatch(/with the month first.*"a" and "A" differ only/s);
+});

@@ -43,3 +43,23 @@ test.each([
   expect([code, stdout]).toEqual([2, ""]);
   expect(stderr).toContain(message);
 });
+
+test.each(["CSV_BYTES", "CSV_LINES", "CSV_ROW_CHARACTERS", "PILOT_POINTS"])(
+  "HSTAR_MAX_%s sets a limit",
+  async (name) => {
+    const input = ["trajectory,time,x", ...pilotRows()].join("\n");
+    const { code, stderr } = await hstar(["choose-h", "-", ...GOAL], { input, env: { [`HSTAR_MAX_${name}`]: "5" } });
+    expect(code).toBe(2);
+    expect(stderr).toContain(`the limit is 5 (HSTAR_MAX_${name})`);
+  },
+);
+
+test("a pilot with the month first, across midnight, is read like one in seconds", async () => {
+  const stamp = (k) => new Date(Date.UTC(2026, 2, 12, 23, 58, k)).toLocaleString("en-US", { timeZone: "UTC" });
+  const choose = (time) => {
+    const input = ["trajectory;time;x", ...pilotRows().map(([id, , x], k) => `${id};${time(k)};${x}`)].join("\n");
+    return hstar(["choose-h", "-", ...GOAL, "--format", "json"], { input });
+  };
+  const [plain, stamped] = await Promise.all([choose(String), choose(stamp)]);
+  expect([stamped.code, stamped.stdout]).toEqual([0, plain.stdout]);
+});

@@ -1,7 +1,9 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
-import { MOST_BYTES, type Reading, type RecordsRequest, readRecords, tooManyBytes } from "@hstar/data";
+import { CSV_LIMITS, type CsvLimits, overCsvLimit, type Reading, type RecordsRequest, readRecords } from "@hstar/data";
 import { HstarError } from "@hstar/study";
+import { limitVariable } from "@hstar/sweep/limits";
+import { positiveSetting } from "./host/settings.ts";
 import { inputName, unreadableFile } from "./input-file.ts";
 
 export interface CsvRequest extends Pick<RecordsRequest, "columns" | "optional" | "nullable"> {
@@ -16,14 +18,20 @@ export function readCsvFile(
   onRecord: Parameters<typeof readRecords>[2],
 ): Promise<Reading> {
   const names = mappedNames(map, Object.keys(request.columns));
-  return readRecords(bytesOf(path), { ...request, file: inputName(path), names }, onRecord);
+  const limits = { ...CSV_LIMITS };
+  for (const name of Object.keys(limits) as (keyof CsvLimits)[]) {
+    limits[name] = positiveSetting(limitVariable(name), limits[name]);
+  }
+  return readRecords(bytesOf(path, limits), { ...request, file: inputName(path), names, limits }, onRecord);
 }
 
-async function* bytesOf(path: string): AsyncGenerator<Uint8Array> {
+async function* bytesOf(path: string, limits: CsvLimits): AsyncGenerator<Uint8Array> {
   const refuse = (cause: unknown): never => {
     throw unreadableFile(path, cause, "Give the path of a CSV file, or - for standard input.");
   };
-  if (path !== "-" && (await stat(path).catch(refuse)).size > MOST_BYTES) throw tooManyBytes(path);
+  if (path !== "-" && (await stat(path).catch(refuse)).size > limits.csvBytes) {
+    throw overCsvLimit("csvBytes", limits, { file: path });
+  }
   try {
     yield* path === "-" ? process.stdin : createReadStream(path);
   } catch (cause) {

@@ -1,9 +1,10 @@
 import type { HstarError } from "@hstar/study";
 import { nearest } from "@hstar/sweep/nearest";
 import { LAST_HEADER_LINE } from "./limits.ts";
+import { plainName } from "./names.ts";
 import { type Place, quoted, refusal, SAVE_AS_CSV } from "./refusal.ts";
 import type { RecordsRequest } from "./request.ts";
-import { firstRow, isBlank, unpadded } from "./rows.ts";
+import { firstRow, isBlank } from "./rows.ts";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const MOST_LISTED = 20;
@@ -17,7 +18,7 @@ export interface Header {
 }
 
 function folded(name: string): string {
-  return name.normalize().toLowerCase();
+  return plainName(name).toLowerCase();
 }
 
 function titleOf(column: string, { names }: RecordsRequest): string {
@@ -38,7 +39,7 @@ export function findHeader(text: string, request: RecordsRequest): Header {
   for (let line = 1, offset = 0; line <= LAST_HEADER_LINE; line++) {
     for (const delimiter of DELIMITERS) {
       // NumPy writes its header as a comment.
-      const titles = firstRow(text.slice(offset), delimiter).map((field) => unpadded(field).replace(/^# /, ""));
+      const titles = firstRow(text.slice(offset), delimiter).map((field) => field.trim().replace(/^# /, ""));
       if (isBlank(titles)) continue;
       const present = new Set(titles.map(folded));
       const found = needed.filter((title) => present.has(title)).length;

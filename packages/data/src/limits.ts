@@ -1,23 +1,23 @@
 import type { HstarError } from "@hstar/study";
-import { formatCount } from "@hstar/sweep/limits";
+import { formatCount, limitVariable } from "@hstar/sweep/limits";
 import { type Place, refusal } from "./refusal.ts";
 
-export const MOST_BYTES = 2 * 1024 * 1024 * 1024;
-export const MOST_LINES = 12_000_000;
-export const LONGEST_ROW = 1_000_000;
+export const CSV_LIMITS = { csvBytes: 2 * 1024 * 1024 * 1024, csvLines: 12_000_000, csvRowCharacters: 1_000_000 };
+export type CsvLimits = Readonly<typeof CSV_LIMITS>;
+
 export const LAST_HEADER_LINE = 100;
 
-export function tooManyBytes(file: string): HstarError {
-  const message = `This file has too many bytes; the limit is ${formatCount(MOST_BYTES)}.`;
-  return refusal("over_limit", { file }, message, "Leave out unused columns, or keep a random sample of trajectories.");
-}
+const REFUSALS: Record<keyof CsvLimits, readonly [string, string]> = {
+  csvBytes: ["This file has too many bytes", "Leave out unused columns, or keep a random sample of trajectories."],
+  csvLines: ["This file has too many lines", "Keep a random sample of whole trajectories."],
+  csvRowCharacters: [
+    "This row has too many characters",
+    "Check that the file is CSV, and that every quotation mark is closed.",
+  ],
+};
 
-export function tooManyLines(file: string): HstarError {
-  const message = `This file has too many lines; the limit is ${formatCount(MOST_LINES)}.`;
-  return refusal("over_limit", { file }, message, "Keep a random sample of whole trajectories.");
-}
-
-export function rowTooLong(place: Place): HstarError {
-  const message = `This row has too many characters; the limit is ${formatCount(LONGEST_ROW)}.`;
-  return refusal("over_limit", place, message, "Check that the file is CSV, and that every quotation mark is closed.");
+export function overCsvLimit(name: keyof CsvLimits, limits: CsvLimits, place: Place): HstarError {
+  const [found, remedy] = REFUSALS[name];
+  const message = `${found}; the limit is ${formatCount(limits[name])} (${limitVariable(name)}).`;
+  return refusal("over_limit", place, message, remedy);
 }

@@ -3,12 +3,18 @@ import { BadValue } from "./refusal.ts";
 const NUMBER = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;
 /** 1,234 and 1.234 are each a whole number in some countries; 0,234 and 1,23 are not. */
 const EITHER_WAY = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
-const GROUPED = /^[+-]?\d{1,3}([.,'’_\s]\d{2,3}){1,9}([.,]\d+)?$/;
+/** In threes or, as in India, twos before the last three. A decimal mark differs from the separator. */
+const GROUPED = /^[+-]?[1-9]\d{0,2}([.,'’_\s])(?:\d{2,3}\1){0,9}\d{3}(?:(?!\1)[.,]\d+)?$/;
 const MISSING = /^(na|n\/a|#n\/a|nan|null|none|[-–—.?])$/i;
 
-type Mark = "." | ",";
+export type Mark = "." | ",";
 
-export const FILL_IN = "Fill it in, or remove its whole trajectory.";
+export interface Ambiguity {
+  readonly fault: BadValue;
+  readonly line: number;
+}
+
+export const FILL_IN = "Fill it in, or remove its whole trajectory. Remove a row of units or notes.";
 
 /**
  * Reads one column's numbers, taking a point or a comma as the decimal mark. Whether that was right for 1,234 can be
@@ -20,8 +26,7 @@ export class NumberReader {
   private readonly doubtful = new Map<Mark, { text: string; line: number }>();
 
   read(field: string, line: number): number {
-    const text = field[0] === "−" ? `-${field.slice(1)}` : field;
-    if (!NUMBER.test(text)) throw notNumber(text);
+    const text = NUMBER.test(field) ? field : this.respelled(field);
     const mark = text.includes(".") ? "." : text.includes(",") ? "," : undefined;
     if (mark) {
       if (!EITHER_WAY.test(text)) this.proven.add(mark);
@@ -33,7 +38,7 @@ export class NumberReader {
   }
 
   /** The column's own values decide; failing those, the other columns'; failing those, a point unless `;` delimits. */
-  ambiguity(provenInFile: ReadonlySet<Mark>, delimiter: string): { fault: BadValue; line: number } | undefined {
+  ambiguity(provenInFile: ReadonlySet<Mark>, delimiter: string): Ambiguity | undefined {
     const usual = new Set<Mark>(delimiter === ";" ? [] : ["."]);
     const decimal = [this.proven, provenInFile].find((marks) => marks.size > 0) ?? usual;
     for (const [mark, { text, line }] of this.doubtful) {
@@ -45,10 +50,21 @@ export class NumberReader {
     }
     return undefined;
   }
+
+  /** Without full-width digits, another kind of minus, or thousands separators that can be nothing else. */
+  private respelled(field: string): string {
+    const text = field
+      .replace(/[＋-９]/g, (wide) => wide.normalize("NFKC"))
+      .replace(/^−(.*)$|^\((.*)\)$|^(.*)-$/, "-$1$2$3");
+    if (NUMBER.test(text)) return text;
+    const separator = GROUPED.exec(text)?.[1];
+    if (!separator) throw notNumber(field);
+    if (separator === "," || separator === ".") this.proven.add(separator === "," ? "." : ",");
+    return text.replaceAll(separator, "");
+  }
 }
 
 function notNumber(text: string): BadValue {
   if (MISSING.test(text)) return new BadValue(text, "marks a missing value, where a number is needed", FILL_IN);
-  if (GROUPED.test(text)) return new BadValue(text, "has thousands separators", "Save numbers without them.");
   return new BadValue(text, "is not a number", "Write a plain number such as -1.5 or 2e-3, with no unit or symbol.");
 }

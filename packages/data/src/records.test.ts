@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { readRecords } from "./index.ts";
+import { CSV_LIMITS, lookalikeIds, readRecords } from "./index.ts";
 
-const COLUMNS = { id: "text", time: "time", x: "number" };
+const REQUEST = { file: "f.csv", columns: { id: "text", time: "time", x: "number" }, limits: CSV_LIMITS };
 
 async function read(content, { size = 65_536, ...request } = {}) {
   const bytes = Buffer.from(content);
@@ -9,10 +9,11 @@ async function read(content, { size = 65_536, ...request } = {}) {
     for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
   }
   const [records, lines] = [[], []];
-  const reading = await readRecords(source(), { file: "f.csv", columns: COLUMNS, ...request }, (values, line) => {
+  const { settle, ...reading } = await readRecords(source(), { ...REQUEST, ...request }, (values, line) => {
     records.push(values);
     lines.push(line);
   });
+  for (const record of records) record[1] = settle("time")(record[1]);
   return { records, lines, ...reading };
 }
 
@@ -31,6 +32,9 @@ test.each([
   ["CR", "id,time,x\ré,1,1.234\rb,2,-0.5\r"],
   ["quotes", '"id","time","x"\n"é","1","1,234"\n"b","2","-0,5"'],
   ["padding", ' id , time, "x"\n "é" , 1 ,1.234 \nb, 2, -0.5\n'],
+  ["padding before quoted separators", 'id, "a, b", time, x\né, "c,\n, ""d", 1, "1,234"\nb,"e, ", 2, "-0,5"'],
+  ["another Unicode form and invisible padding", "id,time,x\ne\u0301\u200b,1,1.234\nb\0\u00a0,2,-0.5\n"],
+  ["a last row of totals", "id,time,x\né,1,1.234\nb,2,-0.5\nTotal,,0.734\n"],
   ["other cases, orders and columns", ',X,note,Time,ID\n0,1.234,"a,\n""b""",1,é\n1,-0.5,,2,b\n'],
   ["R's column of row numbers", "X,id,time,x\n1,é,1,1.234\n2,b,2,-0.5\n"],
   ["blank rows", "\nid,time,x\n\né,1,1.234\n,,\n  \nb,2,-0.5\n,,,,\n"],
@@ -74,9 +78,52 @@ test.each([
   ["2024-03-05T10:00:00+05:30", "2024-03-05T04:30:00Z"],
   ["2024-03-05 10:00:00 -0330", "2024-03-05T13:30:00Z"],
   ["2024-03-05 10:00:00 UTC", "2024-03-05T10:00:00Z"],
+  ["25.12.2026 13:05", "2026-12-25T13:05:00Z"],
+  ["12/25/2026 1:05:00 PM", "2026-12-25T13:05:00Z"],
+  ["12/25/2026 12:05 am", "2026-12-25T00:05:00Z"],
+  ["5 Mar 2024", "2024-03-05T00:00:00Z"],
+  ["05-SEPT-2024 10:00", "2024-09-05T10:00:00Z"],
+  ['"August 1st, 2024, 10:00"', "2024-08-01T10:00:00Z"],
 ])("%s is the instant %s", async (stamp, instant) => {
   const seconds = Date.parse(instant) / 1000;
   expect(await read(`id,time,x\na,${stamp},0`)).toMatchObject({ records: [["a", seconds, 0]], stamped: ["time"] });
+});
+
+test.each([
+  ["03/04/2026 23:59:59.5", "25/12/2026", "01/02/2026"],
+  ["4/3/2026 11:59:59.5 PM", "12/25/2026", "2/1/2026"],
+])("the order of day and month in %s comes from a later date", async (...dates) => {
+  const times = (stamps) => read(`id,time,x\n${stamps.map((stamp) => `a,${stamp},0`).join("\n")}`);
+  const { records, notes } = await times(dates);
+  expect(records).toEqual((await times(["2026-04-03 23:59:59.5", "2026-12-25", "2026-02-01"])).records);
+  expect(notes).toEqual([expect.stringContaining("on line 3")]);
+});
+
+test("times of a single day need no order of day and month", async () => {
+  const { records } = await read("id,time,x\na,03/04/2026 10:00,0\na,03/04/2026 10:01,0");
+  expect(records[1][1] - records[0][1]).toBe(60);
+});
+
+test.each([
+  ["1,250.75", 1250.75],
+  ["-1.250,750", -1250.75],
+  ["1\u202f250,75", 1250.75],
+  ["1'250", 1250],
+  ["12,50,000", 1_250_000],
+  ["(1,250.75)", -1250.75],
+  ["0.5-", -0.5],
+  ["１２．５", 12.5],
+])("%s is the number %d", async (text, x) => {
+  expect((await read(`id;time;x\na;1;${text}`)).records).toEqual([["a", 1, x]]);
+});
+
+test.each([
+  [["Ann", "bob", "ANN"], 1],
+  [["007", "7"], 1],
+  [["7", "7.0"], 1],
+  [["7", "70", "0", "0.7", "Ann", "Bob", "v1.0", "v1"], 0],
+])("the names %j get %d warnings", (names, count) => {
+  expect(lookalikeIds(new Map(names.map((name, i) => [name, i])))).toHaveLength(count);
 });
 
 describe("a refusal names the place and the cause", () => {
@@ -91,13 +138,20 @@ describe("a refusal names the place and the cause", () => {
     ['a,1,"1,234"\na,2,0.5', '"1,234" is ambiguous'],
     ['a,1,1.234\na,2,"0,5"', '"1.234" is ambiguous'],
     ['a,1,"1,234"\na,2,"0,5"\na,3,0.5', '"1,234" is ambiguous'],
-    ['a,1,"1,234.5"', "thousands separators"],
-    ["a,1,1 234", "thousands separators"],
+    ["a,1,1.234.567\na,2,1.234", '"1.234" is ambiguous'],
+    ["a,1,1 23", "is not a number"],
+    ["a,1,(-1)", "is not a number"],
+    ["a,1,10²", "is not a number"],
+    ["a,1,2\nTotal,,2\nb,1,2", 'line 3, column 2 ("time"): The value is missing'],
     ["a,1,0,5", "line 2: This row has 4 fields, but the header has 3"],
     ['a,1,2\n"a,2,3\na,3,4', "line 3: A quotation mark"],
     ["a,1,2\nid,time,x", "header is repeated"],
-    ["a,01/02/2024,0", "day or month may come first"],
-    ["a,5 Mar 2024,0", "not a number or an ISO date"],
+    ["a,01/02/2024,0\na,02/01/2024,0", "day or month may come first"],
+    ["a,13/02/2024,0\na,02/13/2024,0", 'has the month first, but "13/02/2024" on line 2'],
+    ["a,02/13/2024,0\na,2024-02-01,0", "line 2 has a date with the year last"],
+    ["a,25/12/26,0", "year has two digits"],
+    ["a,31 Feb 2024,0", "exists"],
+    ["a,2024-01-01 13:00 PM,0", "exists"],
     ["a,12:30:05,0", "without a date"],
     ["a,2023-02-29,0", "exists"],
     ["a,2024-01-01,0\na,3,0", "is a number, but line 2 has a time stamp"],
@@ -129,7 +183,7 @@ test.each(["", 'id,time,x\n"'])("a row without end is refused, and its source cl
       isClosed = true;
     }
   }
-  const reading = readRecords(endless(), { file: "f.csv", columns: COLUMNS }, () => {});
+  const reading = readRecords(endless(), REQUEST, () => {});
   await expect(reading).rejects.toMatchObject({ code: "over_limit" });
   expect(isClosed).toBe(true);
 });

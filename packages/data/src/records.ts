@@ -1,13 +1,17 @@
 import { findHeader, type Header, locateColumns } from "./header.ts";
-import { LONGEST_ROW, rowTooLong } from "./limits.ts";
+import { overCsvLimit } from "./limits.ts";
+import { plainName } from "./names.ts";
 import { FILL_IN, NumberReader } from "./numbers.ts";
 import { BadValue, type Place, quoted, refusal } from "./refusal.ts";
 import type { Reading, RecordsRequest } from "./request.ts";
-import { isBlank, rowSplitter, unpadded } from "./rows.ts";
+import { isBlank, rowSplitter } from "./rows.ts";
 import { textOf } from "./text.ts";
 import { TimeReader } from "./times.ts";
 
 type Value = string | number;
+
+const NO_VALUE = /^(#?n\/a|nan?|null)?$/i;
+const TOTAL = /^((grand )?totals?|sum):?$/i;
 
 interface Column {
   readonly name: string;
@@ -27,19 +31,23 @@ export async function readRecords(
   request: RecordsRequest,
   onRecord: (values: Value[], line: number) => void,
 ): Promise<Reading> {
-  const pieces = textOf(source, request.file);
+  const { file, limits } = request;
+  const pieces = textOf(source, request);
   try {
     let opening = "";
-    while (opening.length <= LONGEST_ROW) {
+    while (opening.length <= limits.csvRowCharacters) {
       const next = await pieces.next();
       if (next.done) break;
       opening += next.value;
     }
-    if (opening.length > LONGEST_ROW && !opening.includes("\n")) throw rowTooLong({ file: request.file, line: 1 });
+    if (opening.length > limits.csvRowCharacters && !opening.includes("\n")) {
+      throw overCsvLimit("csvRowCharacters", limits, { file, line: 1 });
+    }
     const header = findHeader(opening, request);
     const records = new RecordReader(header, request);
-    const split = rowSplitter({ ...header, file: request.file }, (fields, line) => {
-      if (line > header.line && !isBlank(fields)) onRecord(records.read(fields, line), line);
+    const split = rowSplitter({ ...header, file }, limits, (fields, line) => {
+      const values = line > header.line && !isBlank(fields) && records.read(fields, line);
+      if (values) onRecord(values, line);
     });
     split(opening.slice(header.offset), false);
     for await (const piece of pieces) split(piece, false);
@@ -56,6 +64,8 @@ class RecordReader {
   private readonly columns: readonly Column[];
   /** The number of fields in the first record. */
   private width: number | undefined;
+  /** A row that is no record and is labelled as a total. It is let by only if it is the last. */
+  private totals: { readonly line: number; readonly error: unknown } | undefined;
 
   constructor(header: Header, request: RecordsRequest) {
     const indexes = locateColumns(header, request);
@@ -69,10 +79,18 @@ class RecordReader {
     }));
   }
 
-  read(fields: readonly string[], line: number): Value[] {
+  read(fields: readonly string[], line: number): Value[] | undefined {
+    if (this.totals) throw this.totals.error;
+    const isFirst = this.width === undefined;
     this.width ??= fields.length;
     if (fields.length > this.header.titles.length) this.checkSurplus(fields, line);
-    return this.columns.map((column) => this.valueOf(column, fields, line));
+    try {
+      return this.columns.map((column) => this.valueOf(column, fields, line));
+    } catch (error) {
+      if (isFirst || !TOTAL.test(fields.find((field) => field.trim())?.trim() ?? "")) throw error;
+      this.totals = { line, error };
+      return undefined;
+    }
   }
 
   finish(): Reading {
@@ -90,16 +108,22 @@ class RecordReader {
       notes: [
         ...(header.line > 1 ? [`The header is on line ${header.line}; what is above it was skipped.`] : []),
         ...(proven.has(",") ? ["Commas in numbers were read as decimal marks."] : []),
+        ...columns.flatMap(({ reader }) => (reader instanceof TimeReader ? reader.notes : [])),
+        ...(this.totals ? [`The totals on line ${this.totals.line} were skipped.`] : []),
       ],
       absent: namesOf(columns.filter(({ index }) => index < 0)),
       stamped: namesOf(columns.filter(({ reader }) => reader instanceof TimeReader && reader.isStamped)),
+      settle(column) {
+        const reader = columns.find(({ name }) => name === column)?.reader;
+        return (time) => (reader instanceof TimeReader ? reader.settle(time) : time);
+      },
     };
   }
 
   private valueOf({ index, reader, isNullable }: Column, fields: readonly string[], line: number): Value {
     if (index < 0) return reader ? Number.NaN : "";
-    const text = unpadded(fields[index] ?? "");
-    if (isNullable && /^(nan?|null)?$/i.test(text)) return Number.NaN;
+    const text = plainName((fields[index] ?? "").trim());
+    if (isNullable && NO_VALUE.test(text)) return Number.NaN;
     if (!text) throw refusal("invalid_value", this.at(line, index), "The value is missing.", FILL_IN);
     if (!reader) return text;
     try {
@@ -120,7 +144,7 @@ class RecordReader {
     if (fields.length === this.width && isBlank(fields.slice(titles.length))) return;
     const message = `This row has ${fields.length} fields, but the header has ${titles.length}.`;
     const example = delimiter === "," ? ", such as a number with a decimal comma" : "";
-    const remedy = `Put quotation marks directly around any value that contains ${quoted(delimiter)}${example}.`;
+    const remedy = `Put quotation marks around any value that contains ${quoted(delimiter)}${example}.`;
     throw refusal("invalid_csv", { file: this.file, line }, message, remedy);
   }
 

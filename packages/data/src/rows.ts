@@ -1,17 +1,17 @@
 import Papa from "papaparse";
-import { LONGEST_ROW, MOST_LINES, rowTooLong, tooManyLines } from "./limits.ts";
+import { type CsvLimits, overCsvLimit } from "./limits.ts";
 import { refusal } from "./refusal.ts";
 
-export function firstRow(text: string, delimiter: string): string[] {
-  const { data } = new Papa.Parser({ delimiter, newline: "\n", preview: 1, fastMode: false }).parse(text, 0, false);
-  return data[0] ?? [];
+/** Drops the spaces before a field's opening quotation mark, after which the parser would take it for text. */
+function unpadded(rows: string, delimiter: string): string {
+  if (!rows.includes(' "')) return rows;
+  return rows.replace(new RegExp(`(^|[\\n${delimiter}]) *("[^"]*(?:""[^"]*)*"?)`, "g"), "$1$2");
 }
 
-/** Drops padding, and the quotation marks that the parser keeps when padding comes before them. */
-export function unpadded(field: string): string {
-  const text = field.trim();
-  if (text === field || field[0] === '"' || !/^".*"$/.test(text)) return text;
-  return text.slice(1, -1).replaceAll('""', '"').trim();
+export function firstRow(text: string, delimiter: string): string[] {
+  const parser = new Papa.Parser({ delimiter, newline: "\n", preview: 1, fastMode: false });
+  const opening = text.replace(/^[^\n]*/, (line) => unpadded(line, delimiter));
+  return parser.parse(opening, 0, false).data[0] ?? [];
 }
 
 export function isBlank(fields: readonly string[]): boolean {
@@ -27,6 +27,7 @@ function linesIn(fields: readonly string[]): number {
 /** Splits pieces of text into rows, each with the line on which it starts. */
 export function rowSplitter(
   start: { readonly file: string; readonly line: number; readonly delimiter: string },
+  limits: CsvLimits,
   onRow: (fields: string[], line: number) => void,
 ): (piece: string, isLast: boolean) => void {
   const { file, delimiter } = start;
@@ -34,7 +35,7 @@ export function rowSplitter(
   let line = start.line;
   let unfinished = "";
   return (piece, isLast) => {
-    const text = unfinished + piece;
+    const text = unpadded(unfinished + piece, delimiter);
     const { data, errors, meta }: Papa.ParseResult<string[]> = parser.parse(text, 0, !isLast);
     const hasQuotes = text.includes('"');
     const misquoted = errors[0]?.row;
@@ -43,11 +44,11 @@ export function rowSplitter(
         const message = "A quotation mark opens a field here, but none closes it at the field's end.";
         throw refusal("invalid_csv", { file, line }, message, 'Close it, and write a mark inside a field twice ("").');
       }
-      if (line > MOST_LINES) throw tooManyLines(file);
+      if (line > limits.csvLines) throw overCsvLimit("csvLines", limits, { file });
       onRow(data[row], line);
       line += hasQuotes ? linesIn(data[row]) : 1;
     }
     unfinished = text.slice(meta.cursor);
-    if (unfinished.length > LONGEST_ROW) throw rowTooLong({ file, line });
+    if (unfinished.length > limits.csvRowCharacters) throw overCsvLimit("csvRowCharacters", limits, { file, line });
   };
 }

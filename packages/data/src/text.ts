@@ -1,8 +1,12 @@
-import { MOST_BYTES, tooManyBytes } from "./limits.ts";
+import { overCsvLimit } from "./limits.ts";
 import { refusal, SAVE_AS_CSV } from "./refusal.ts";
+import type { RecordsRequest } from "./request.ts";
 
 /** The text in pieces, without a byte-order mark and with every line ending as LF. */
-export async function* textOf(source: AsyncIterable<Uint8Array>, file: string): AsyncGenerator<string, void> {
+export async function* textOf(
+  source: AsyncIterable<Uint8Array>,
+  { file, limits }: RecordsRequest,
+): AsyncGenerator<string, void> {
   const decoder = new TextDecoder("utf-8", { fatal: true });
   const decode = (bytes?: Uint8Array): string => {
     try {
@@ -15,7 +19,7 @@ export async function* textOf(source: AsyncIterable<Uint8Array>, file: string): 
   let afterReturn = false;
   for await (const bytes of source) {
     size += bytes.length;
-    if (size > MOST_BYTES) throw tooManyBytes(file);
+    if (size > limits.csvBytes) throw overCsvLimit("csvBytes", limits, { file });
     const text = decode(bytes);
     if (!text) continue;
     // A CRLF may straddle two pieces.

@@ -1,12 +1,15 @@
 import type { Row } from "@hstar/client";
+import { lookalikeIds } from "@hstar/data";
 import { counted, type Format, formatTable, numberEntries, Rank, settingEntries, type View, wrap } from "@hstar/report";
 import { type Advice, adviseOn, figure, type Goal, type Pilot, PilotRecorder } from "@hstar/studies/pilot";
 import type { Column } from "@hstar/study";
 import { readCsvFile } from "../csv-file.ts";
+import { positiveSetting } from "../host/settings.ts";
 import { inputName } from "../input-file.ts";
 import { note, print, printLines, terminalWidth } from "../output.ts";
 import { namingFile } from "../sweep-file.ts";
 
+const MOST_POINTS = 5_000_000;
 const NUMBERS = ["h", "a", "sigma", "theoryMse"];
 const COLUMNS: readonly Column[] = [
   { name: "method", type: "text" },
@@ -33,12 +36,16 @@ type ChooseOptions = Goal & { format: Format; map?: string[] };
 
 export async function chooseH(file: string, { format, map, gamma, T, B }: ChooseOptions): Promise<void> {
   const goal = { gamma, T, B };
-  const recorder = new PilotRecorder();
+  const recorder = new PilotRecorder(positiveSetting("HSTAR_MAX_PILOT_POINTS", MOST_POINTS));
   const reading = await readCsvFile(
     file,
     { columns: { trajectory: "text", time: "time", x: "number" }, optional: ["trajectory"], map },
     ([trajectory, time, x], line) => recorder.add(trajectory as string, time as number, x as number, line),
   );
+  // Before the fit, since they may explain its refusal.
+  for (const text of [...reading.notes, ...lookalikeIds(recorder.ids)]) note(text);
+  if (reading.absent.length > 0) note("There is no trajectory column, so the file was read as one recording.");
+  recorder.retime(reading.settle("time"));
   const { pilot, advice } = examine(recorder, goal, file);
 
   const { a, sigma } = advice.fit;
@@ -61,13 +68,11 @@ export async function chooseH(file: string, { format, map, gamma, T, B }: Choose
   ];
   if (format === "table") await printLines(sentences.flatMap((text) => ["", ...wrap(text, terminalWidth())]));
   else for (const text of sentences) note(text);
-  for (const text of reading.notes) note(text);
   if (pilot.loneLines.length > 0) {
     note(
       `Left out, as alone in a trajectory: ${counted(pilot.loneLines.length, "point")}, from line ${pilot.loneLines[0]}.`,
     );
   }
-  if (reading.absent.length > 0) note("There is no trajectory column, so the file was read as one recording.");
   if (reading.stamped.length > 0)
     note("Time stamps were read as seconds: h and T are in seconds, and gamma is per second.");
 }

@@ -1,3 +1,4 @@
+import { lookalikeIds } from "@hstar/data";
 import { type Log, show } from "@hstar/studies/analysis";
 import { HstarError } from "@hstar/study";
 import { readCsvFile } from "../../csv-file.ts";
@@ -47,7 +48,7 @@ class Rows {
     }
     this.trajectory[row] = this.ids.placeOf(id as string);
     this.step[row] = step as number;
-    this.state[row] = this.names.placeOf((name as string).normalize());
+    this.state[row] = this.names.placeOf(name as string);
     this.reward[row] = reward as number;
     this.line[row] = line;
   }
@@ -103,12 +104,14 @@ export async function readLog(
     });
   };
   const rows = new Rows();
-  const { notes } = await readCsvFile(path, { columns: COLUMNS, nullable: ["reward"], map }, (values, line) => {
+  const { notes, settle } = await readCsvFile(path, { columns: COLUMNS, nullable: ["reward"], map }, (values, line) => {
     if (Math.abs(values[3] as number) > LARGEST_REWARD) {
       refuse(line, `The reward ${values[3]} is too large; the limit is ${LARGEST_REWARD}.`, "Rescale the rewards.");
     }
     rows.add(values, line);
     checkStates(rows.names.places.size);
   });
-  return { log: logOf(rows, refuse), notes };
+  const settled = settle("step");
+  for (let row = 0; row < rows.count; row++) rows.step[row] = settled(rows.step[row]);
+  return { log: logOf(rows, refuse), notes: [...notes, ...lookalikeIds(rows.ids.places)] };
 }

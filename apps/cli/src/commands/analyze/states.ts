@@ -1,4 +1,5 @@
 // The options that name states. A name may hold any character, the separator included.
+import { plainName } from "@hstar/data";
 import { show } from "@hstar/studies/analysis";
 import { HstarError } from "@hstar/study";
 import { closest } from "fastest-levenshtein";
@@ -22,7 +23,7 @@ const refusal = (message: string, remedy: string): HstarError =>
 /** As typed if that is a state; else without the spaces and CSV quotes around it. */
 function nameOf(side: string, known: ReadonlySet<string>): string {
   if (known.has(side)) return side;
-  const text = side.normalize().trim();
+  const text = plainName(side.trim());
   return /^".*"$/s.test(text) ? text.slice(1, -1).replaceAll('""', '"') : text;
 }
 

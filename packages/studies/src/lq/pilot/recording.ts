@@ -1,7 +1,6 @@
 import { HstarError } from "@hstar/study";
 import { figure, unusablePilot } from "./refusal.ts";
 
-const MOST_POINTS = 5_000_000;
 const LEAST_TRANSITIONS = 30;
 /** As shares of the interval: how far any gap may be from it, and how far one that rounding explains. */
 const JITTER = 0.02;
@@ -25,21 +24,30 @@ interface Timeline {
 
 /** Collects points in any order. */
 export class PilotRecorder {
-  private readonly ids = new Map<string, number>();
+  readonly ids = new Map<string, number>();
   private readonly owners: number[] = [];
   private readonly times: number[] = [];
   private readonly values: number[] = [];
   private readonly lines: number[] = [];
+  private readonly mostPoints: number;
+
+  constructor(mostPoints = Infinity) {
+    this.mostPoints = mostPoints;
+  }
 
   add(trajectory: string, time: number, x: number, line: number): void {
-    if (this.lines.push(line) > MOST_POINTS) {
-      const message = `This pilot has too many points; the limit is ${MOST_POINTS.toLocaleString("en-US")}.`;
+    if (this.lines.push(line) > this.mostPoints) {
+      const message = `This pilot has too many points; the limit is ${this.mostPoints.toLocaleString("en-US")} (HSTAR_MAX_PILOT_POINTS).`;
       throw unusablePilot("over_limit", message, "Give a part of it: a few thousand points are usually enough.");
     }
     if (!this.ids.has(trajectory)) this.ids.set(trajectory, this.ids.size);
     this.owners.push(this.ids.get(trajectory) as number);
     this.times.push(time);
     this.values.push(x);
+  }
+
+  retime(corrected: (time: number) => number): void {
+    for (const [i, time] of this.times.entries()) this.times[i] = corrected(time);
   }
 
   /** Sorts by name and time, so that the order of the rows changes no bit of any sum. */

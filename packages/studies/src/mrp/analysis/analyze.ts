@@ -55,6 +55,8 @@ export const FEW_VISITORS = 30;
 const MOST_CHECKED = 20;
 /** Each state's errors take a solve and a pass over the log. This many get them, or what fits in the estimated time. */
 const MOST_SOLVED = { states: 2000, seconds: 20 };
+/** The errors of a state with few visitors are unreliable, so less time goes to them. */
+const SECONDS_WITH_FEW_VISITORS = 4;
 const SECONDS_PER_ENTRY = 1e-9;
 /** In standard errors: half a 95% interval, and the bias that a test at 5% finds with a power of 80%. */
 const [HALF_INTERVAL, DETECTABLE] = [1.96, 2.8];
@@ -127,7 +129,11 @@ export function analyzeLog(log: Log, { comparisons, gap, mostTransitions }: Anal
   const visitorsOf = (s: number): number => visits.returns[s].count;
   const byVisitors = [...names.keys()].filter((s) => fit.place[s] >= 0).sort((a, b) => visitorsOf(b) - visitorsOf(a));
   const seconds = solverOf(fit.process).solveSeconds + SECONDS_PER_ENTRY * visits.first[fit.trajectories];
-  const affordable = byVisitors.slice(0, Math.min(MOST_SOLVED.states, Math.ceil(MOST_SOLVED.seconds / seconds)));
+  const affordable = byVisitors
+    .slice(0, MOST_SOLVED.states)
+    .filter(
+      (s, rank) => rank * seconds < (visitorsOf(s) < FEW_VISITORS ? SECONDS_WITH_FEW_VISITORS : MOST_SOLVED.seconds),
+    );
   const solved = new Set([...affordable, ...comparisons.flat()]);
 
   const targets = [...names.map((_, s): Target => [s]), ...comparisons];
