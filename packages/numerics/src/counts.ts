@@ -1,6 +1,6 @@
 import { choiceOf, MOST_NARROW, type Network, sweepOrder } from "./counts-tables.ts";
 import { checkReplication, type StreamKey } from "./stream-key.ts";
-import { newInstance } from "./wasm.ts";
+import { newInstance, PAGE_BYTES } from "./wasm.ts";
 
 // The records of assembly/counts.ts, in bytes.
 const STATE = {
@@ -14,7 +14,6 @@ const STATE = {
   rewardAt: 48,
 };
 const TRANSITION = { bytes: 56, countAt: 0, mean: 8, cumulative: 16, to: 24, from: 28, deviation: 40, chance: 48 };
-const PAGE_BYTES = 65536;
 
 /** The kernel's number for the state that walkers enter by, whose transitions are the start distribution. */
 const ENTRANCE = 0;

@@ -1,6 +1,6 @@
 // Writes a chain into the memory of assembly/paths.ts, which describes the records.
 import { aliasBuilder, aliasColumns } from "./alias.ts";
-import { newInstance, type Wasm } from "./wasm.ts";
+import { newInstance, PAGE_BYTES, type Wasm } from "./wasm.ts";
 
 /** A Markov chain with rewards. The transitions from s are `first[s]` to `first[s + 1] - 1`, and state `size` is the end. */
 export interface Chain {
@@ -20,7 +20,6 @@ export const WALKERS = 64;
 export const WATCH_BYTES = 64 + 32 * WALKERS;
 /** So a word's bits from the seventh up pick the column. */
 export const COLUMN_BYTES = 64;
-const PAGE_BYTES = 65536;
 /** Gives the kernel's noise a variance of 1: uniform noise is an odd number between ±2³¹. */
 export const NOISE_SCALE = { uniform: Math.sqrt(3) / 2147483648, normal: 1 } as const;
 

@@ -3,6 +3,8 @@ import { BLOCK, wasm } from "./wasm.ts";
 
 const TWO_TO_32 = 4294967296;
 const FIRST_REFILL = 16;
+/** Up to here a loop copies faster than making a view to copy in bulk. */
+const MOST_LOOPED = 32;
 
 // A stream's layout in words; see assembly/stream.ts.
 const STREAM_WORDS = 72;
@@ -28,7 +30,6 @@ function openScratch(): Scratch {
   };
 }
 
-/** Copies in bulk only where that outweighs making a view. */
 function copy<Draws extends Float64Array | Uint32Array>(
   from: Draws,
   start: number,
@@ -36,7 +37,8 @@ function copy<Draws extends Float64Array | Uint32Array>(
   at: number,
   count: number,
 ): void {
-  if (count > 32) to.set(from.subarray(start, start + count), at);
+  if (count === from.length) to.set(from, at);
+  else if (count > MOST_LOOPED) to.set(from.subarray(start, start + count), at);
   else for (let i = 0; i < count; i++) to[at + i] = from[start + i];
 }
 
@@ -64,7 +66,18 @@ class Sequence<Draws extends Float64Array | Uint32Array> {
     return this.ahead[this.position++];
   }
 
+  /** Short fills from what is in hand come first, in few enough lines to be inlined. */
   fill(out: Draws): void {
+    const { ahead, position } = this;
+    const { length } = out;
+    if (length > MOST_LOOPED || position + length > this.size) this.fillInParts(out);
+    else {
+      for (let i = 0; i < length; i++) out[i] = ahead[position + i];
+      this.position = position + length;
+    }
+  }
+
+  private fillInParts(out: Draws): void {
     for (let done = 0; done < out.length; ) {
       if (this.position === this.size) this.refill(out.length - done);
       const count = Math.min(this.size - this.position, out.length - done);

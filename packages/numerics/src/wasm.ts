@@ -2,6 +2,7 @@ import { WASM_BASE64 } from "../generated/wasm.ts";
 
 /** The most draws that one call makes; `BLOCK` in assembly/stream.ts. */
 export const BLOCK = 512;
+export const PAGE_BYTES = 65536;
 
 /** The exports of assembly/index.ts. Addresses are in bytes. */
 export interface Wasm {

@@ -1,6 +1,6 @@
 import type { Random } from "@hstar/numerics";
-import { addCrossProducts, block, type Matrix, solve, zeros } from "@hstar/numerics/matrix";
-import { svecSize, writeSvecOuter } from "../linear-system/svec.ts";
+import { addCrossProducts, block, LinearWalk, type Matrix, solve, zeros } from "@hstar/numerics/matrix";
+import { svecSize, writeSvecOuters } from "../linear-system/svec.ts";
 import type { Sampled } from "./sampled.ts";
 
 /** Transitions are drawn and summed this many at a time. */
@@ -29,36 +29,28 @@ export function dataSetFitter(sampled: Sampled, layout: Layout): (random: Pick<R
   const { episodes, episodeLength } = layout;
   const { p, q } = featureCounts(d, m);
   const n = d + m;
-  const [step, noise] = [sampled.step.data, factor.data];
-  const [z, next, draws] = [n, d, BLOCK * n].map((length) => new Float64Array(length));
+  const walk = new LinearWalk(sampled.step, factor, episodeLength, BLOCK);
+  const z = new Float64Array(BLOCK * n);
   const samples = zeros(BLOCK, p + q);
   const sums = zeros(p, p + q);
   for (let row = 0; row < BLOCK; row++) samples.data[row * (p + q) + p - 1] = 1;
 
-  function simulate(first: number, count: number): void {
-    const out = samples.data;
-    for (let row = 0, age = first % episodeLength; row < count; row++) {
-      for (let i = 0; i < d; i++) z[i] = age === 0 ? 0 : next[i];
-      for (let i = 0; i < m; i++) z[d + i] = draws[row * n + i];
-      for (let i = 0; i < d; i++) {
-        let x = 0;
-        for (let j = 0; j < n; j++) x += step[i * n + j] * z[j];
-        for (let j = 0; j <= i; j++) x += noise[i * d + j] * draws[row * n + m + j];
-        next[i] = x;
-      }
-      writeSvecOuter(z, out, row * (p + q));
-      writeSvecOuter(next, out, row * (p + q) + p);
-      if (++age === episodeLength) age = 0;
-    }
+  function writeSamples(count: number): void {
+    const { from, draws, to } = walk;
+    for (let i = 0; i < d; i++) for (let t = 0; t < count; t++) z[t * n + i] = from[t * d + i];
+    for (let i = 0; i < m; i++) for (let t = 0; t < count; t++) z[t * n + d + i] = draws[t * n + i];
+    writeSvecOuters(z, n, count, samples, 0);
+    writeSvecOuters(to, d, count, samples, p);
   }
 
   return (random) => {
     sums.data.fill(0);
+    walk.restart();
     const transitions = episodes * episodeLength;
     for (let first = 0; first < transitions; first += BLOCK) {
       const count = Math.min(BLOCK, transitions - first);
-      random.fillNormal(count === BLOCK ? draws : draws.subarray(0, count * n));
-      simulate(first, count);
+      walk.advance(random, count);
+      writeSamples(count);
       addCrossProducts(sums, samples, count, 0);
     }
     return solve(block(sums, 0, 0, p, p), block(sums, 0, p, p, q));

@@ -14,6 +14,28 @@ export function scalarTransitions(
   const noise = new Float64Array(NOISE_BLOCK);
   // y = x/√ν, and the transitions left in the trajectory under way.
   const state = new Float64Array(2);
+
+  function writeRows(rows: Float64Array, first: number, count: number): void {
+    let y = state[0];
+    let left = state[1];
+    let square = nu * y * y;
+    for (let i = 0, row = 3 * first; i < count; i++, row += 3) {
+      y = decay * y + noise[i];
+      const next = nu * y * y;
+      rows[row] = square + c;
+      rows[row + 1] = g * (next + c) - (square + c);
+      rows[row + 2] = -h * square;
+      square = next;
+      if (--left === 0) {
+        y = 0;
+        square = nu * y * y;
+        left = N - 1;
+      }
+    }
+    state[0] = y;
+    state[1] = left;
+  }
+
   return {
     features: 1,
     reset(replication): void {
@@ -21,23 +43,11 @@ export function scalarTransitions(
       state.set([0, N - 1]);
     },
     fill({ data }: Matrix, count): void {
-      let [y, left] = [state[0], state[1]];
       for (let done = 0; done < count; done += NOISE_BLOCK) {
         const size = Math.min(NOISE_BLOCK, count - done);
         random.fillNormal(noise.subarray(0, size));
-        for (let i = 0, row = 3 * done; i < size; i++, row += 3) {
-          const square = nu * y * y;
-          y = decay * y + noise[i];
-          data[row] = square + c;
-          data[row + 1] = g * (nu * y * y + c) - (square + c);
-          data[row + 2] = -h * square;
-          if (--left === 0) {
-            y = 0;
-            left = N - 1;
-          }
-        }
+        writeRows(data, done, size);
       }
-      state.set([y, left]);
     },
   };
 }

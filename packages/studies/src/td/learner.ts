@@ -36,7 +36,8 @@ export class Learner {
   }
 
   #learnScalar(data: Float64Array, order: Uint32Array, from: number, to: number): void {
-    const [alpha, radius] = [this.#alpha, this.#radius];
+    const alpha = this.#alpha;
+    const radius = this.#radius;
     let theta = this.theta[0];
     let sum = this.#sum[0];
     for (let i = from; i < to; i++) {
@@ -50,13 +51,23 @@ export class Learner {
   }
 
   #learnVector(data: Float64Array, order: Uint32Array, from: number, to: number): void {
-    const [theta, sum, radius] = [this.theta, this.#sum, this.#radius];
+    const { theta } = this;
+    const sum = this.#sum;
+    const radius = this.#radius;
     const k = theta.length;
     for (let i = from; i < to; i++) {
       const row = (2 * k + 1) * order[i];
       let error = data[row + 2 * k];
       for (let j = 0; j < k; j++) error += data[row + k + j] * theta[j];
       const step = this.#alpha * error;
+      if (radius === Infinity) {
+        for (let j = 0; j < k; j++) {
+          const moved = theta[j] + step * data[row + j];
+          theta[j] = moved;
+          sum[j] += moved;
+        }
+        continue;
+      }
       let squares = 0;
       for (let j = 0; j < k; j++) {
         const moved = theta[j] + step * data[row + j];

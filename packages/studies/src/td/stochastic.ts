@@ -77,13 +77,25 @@ class Learners {
   }
 }
 
-/** `start` plus Σ φ·Δφ over the first rows. */
-function addGains({ columns, data }: Matrix, count: number, start: number): number {
-  const k = (columns - 1) / 2;
-  let sum = start;
-  for (let row = 0; row < count * columns; row += columns)
-    for (let j = 0; j < k; j++) sum += data[row + j] * data[row + k + j];
-  return sum;
+/** Adds Σ φ·Δφ over the first rows to `total[0]`. Passed as a number, the sum would be boxed at every row. */
+function addGains({ columns, data }: Matrix, count: number, total: Float64Array): void {
+  const k = (columns - 1) >> 1;
+  let sum = total[0];
+  if (k === 1) for (let row = 0; row < 3 * count; row += 3) sum += data[row] * data[row + 1];
+  else {
+    for (let row = 0; row < count * columns; row += columns)
+      for (let j = 0; j < k; j++) sum += data[row + j] * data[row + k + j];
+  }
+  total[0] = sum;
+}
+
+/** Fisher–Yates, inside out. With 52-bit uniforms no position is favoured by more than 2⁻²⁴. */
+function shuffle(order: Uint32Array, uniforms: Float64Array): void {
+  for (let i = 0; i < order.length; i++) {
+    const j = (uniforms[i] * (i + 1)) >>> 0;
+    order[i] = order[j];
+    order[j] = i;
+  }
 }
 
 function countUp(order: Uint32Array): Uint32Array {
@@ -105,22 +117,18 @@ export function offlineTd(
   const rows = zeros(transitions, 2 * source.features + 1);
   const order = new Uint32Array(transitions);
   const uniforms = new Float64Array(transitions);
+  const gains = new Float64Array(1);
   return (replication) => {
     source.reset(replication);
     source.fill(rows, transitions);
     shuffles.reset(replication);
     learners.start(source.features);
-    const meanGain = addGains(rows, transitions, 0) / transitions;
+    addGains(rows, transitions, gains.fill(0));
     for (let epoch = 1; epoch <= learners.stops[learners.stops.length - 1]; epoch++) {
-      // Fisher–Yates, inside out. With 52-bit uniforms no position is favoured by more than 2⁻²⁴.
       shuffles.fillUniform(uniforms);
-      for (let i = 0; i < transitions; i++) {
-        const j = Math.floor(uniforms[i] * (i + 1));
-        order[i] = order[j];
-        order[j] = i;
-      }
+      shuffle(order, uniforms);
       learners.learn(rows, order, transitions);
-      learners.stop(epoch, meanGain);
+      learners.stop(epoch, gains[0] / transitions);
     }
     return learners.results;
   };
@@ -133,19 +141,21 @@ export function onlineTd(
   const learners = new Learners(optionsOf(variants));
   const rows = zeros(BLOCK_ROWS, 2 * source.features + 1);
   const order = countUp(new Uint32Array(BLOCK_ROWS));
+  const gains = new Float64Array(1);
   return (replication) => {
     source.reset(replication);
     learners.start(source.features);
-    let [done, gains] = [0, 0];
+    gains.fill(0);
+    let done = 0;
     for (const stop of learners.stops) {
       while (done < stop) {
         const count = Math.min(BLOCK_ROWS, stop - done);
         source.fill(rows, count);
         learners.learn(rows, order, count);
-        gains = addGains(rows, count, gains);
+        addGains(rows, count, gains);
         done += count;
       }
-      learners.stop(stop, gains / stop);
+      learners.stop(stop, gains[0] / stop);
     }
     return learners.results;
   };

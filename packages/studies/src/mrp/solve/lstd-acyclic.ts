@@ -23,29 +23,39 @@ export class AcyclicLstd extends KeptPaths {
     const behind = new Int32Array(trajectories);
     const steps = new Int32Array(trajectories);
     const returns = new Float64Array(trajectories);
-    const retreat = (i: number, step: number, later: number): void => {
-      if (step < starts[i]) return;
-      steps[i] = step;
-      returns[i] = rewards[step] + later;
-      behind[i] = queues[states[step]];
-      queues[states[step]] = i;
-    };
+    // The trajectories on the move, and the state that each comes to.
+    const moving = new Int32Array(trajectories);
+    const arrivals = new Int32Array(trajectories);
+    for (let i = 0; i < trajectories; i++) {
+      moving[i] = i;
+      steps[i] = starts[i + 1];
+    }
 
     queues.fill(-1);
-    for (let i = 0; i < trajectories; i++) retreat(i, starts[i + 1] - 1, 0);
-    for (let s = values.length - 1; s >= 0; s--) {
+    for (let s = values.length, count = trajectories, share = 0; s > 0; ) {
+      // The paths are far apart in memory. Read in a loop of their own, many can be fetched at once.
+      for (let at = 0; at < count; at++) {
+        const i = moving[at];
+        const step = --steps[i];
+        arrivals[at] = step < starts[i] ? -1 : states[step];
+        if (step >= starts[i]) returns[i] = rewards[step] + (share + lambda * returns[i]);
+      }
+      for (let at = 0; at < count; at++) {
+        const state = arrivals[at];
+        if (state < 0) continue;
+        behind[moving[at]] = queues[state];
+        queues[state] = moving[at];
+      }
+
+      s--;
+      count = 0;
       let total = 0;
-      let visits = 0;
       for (let i = queues[s]; i >= 0; i = behind[i]) {
         total += returns[i];
-        visits++;
+        moving[count++] = i;
       }
-      values[s] = visits === 0 ? 0 : total / visits;
-      for (let i = queues[s]; i >= 0; ) {
-        const next = behind[i];
-        retreat(i, steps[i] - 1, (1 - lambda) * values[s] + lambda * returns[i]);
-        i = next;
-      }
+      values[s] = count === 0 ? 0 : total / count;
+      share = (1 - lambda) * values[s];
     }
     return values;
   }

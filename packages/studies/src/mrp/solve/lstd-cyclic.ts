@@ -99,13 +99,13 @@ export class CyclicLstd extends KeptPaths implements LinearSystem {
   }
 
   private transition(from: number, target: number): number {
+    const { sorted } = this;
     const { first, to } = this.process;
     let low = first[from];
-    for (let high = first[from + 1] - 1; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (to[this.sorted[middle]] < target) low = middle + 1;
-      else high = middle;
+    // A binary search that steps by a sign bit, since a branch would be mispredicted half the time.
+    for (let left = first[from + 1] - low; left > 1; left -= left >> 1) {
+      low += (left >> 1) & ((to[sorted[low + (left >> 1) - 1]] - target) >> 31);
     }
-    return this.sorted[low];
+    return sorted[low];
   }
 }

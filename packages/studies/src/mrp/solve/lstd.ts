@@ -45,7 +45,7 @@ export function lstdCost(
     return { seconds: steps * SECONDS.step + (steps + size * size) * size * SECONDS.entry, bytes: 16 * size * size };
   }
   // The kept steps take 12 bytes each, in arrays that grow by half.
-  const bytes = 18 * steps + 24 * trajectories + 16 * size;
+  const bytes = 18 * steps + 32 * trajectories + 16 * size;
   const seconds = steps * SECONDS.step + size * SECONDS.state;
   if (process.acyclic) return { seconds, bytes };
   const solver = solverOf(process);
