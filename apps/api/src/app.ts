@@ -12,12 +12,15 @@ import { openApiRoute } from "./openapi.ts";
 import { sendProblems } from "./problems.ts";
 import { recordRequests } from "./requests.ts";
 import { type Route, readQuery } from "./route.ts";
+import { deleteRoute } from "./routes/delete.ts";
 import { eventsRoute } from "./routes/events.ts";
-import { manageRoutes } from "./routes/manage.ts";
 import { metricsRoute } from "./routes/metrics.ts";
+import { planRoute } from "./routes/plan.ts";
+import { replayRoute } from "./routes/replay.ts";
 import { serviceRoutes } from "./routes/service.ts";
 import { sweepRoutes } from "./routes/sweeps.ts";
 import { tableRoutes } from "./routes/tables.ts";
+import { workersRoute } from "./routes/workers.ts";
 import { createWatchdog, ifDatabaseLost, type Watchdog } from "./watchdog.ts";
 
 const perhapsDone = ifDatabaseLost("The request may have taken effect; it is safe to repeat.");
@@ -69,7 +72,10 @@ export function createApp(deps: ApiDeps, { closing, loopbackName }: AppOptions):
   const watch = createWatchdog(deps.store, deps.probeSeconds);
   const described = [
     ...sweepRoutes(deps, watch),
-    ...manageRoutes(deps),
+    planRoute(deps),
+    deleteRoute(deps),
+    replayRoute(deps),
+    workersRoute(deps),
     eventsRoute(deps, watch, closing),
     ...tableRoutes(deps, watch),
     ...serviceRoutes(deps, watch),

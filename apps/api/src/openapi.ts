@@ -4,7 +4,7 @@ import { sweepFileSchema } from "@hstar/sweep";
 import * as z from "zod";
 import { version } from "../../../package.json";
 import { needsToken } from "./guards/token.ts";
-import { type Route, route } from "./route.ts";
+import { noQuery, type Route, route } from "./route.ts";
 import { problemSchema } from "./schemas.ts";
 
 const file = { schema: sweepFileSchema.meta({ id: "SweepFile" }) };
@@ -39,7 +39,7 @@ export function openApiRoute(others: readonly Route[]): Route {
     method: "get",
     path: "/openapi.json",
     summary: "Get this description",
-    query: z.object({}),
+    query: noQuery,
     response: z.record(z.string(), z.unknown()),
     handle: async () => (document ??= describe([...others, self])),
   });

@@ -1,7 +1,7 @@
 import { HstarError } from "@hstar/study";
 import { nearest } from "@hstar/sweep/nearest";
 import type { Request, Response } from "express";
-import type { z } from "zod";
+import * as z from "zod";
 
 export interface Call<Query> {
   readonly query: Query;
@@ -29,6 +29,8 @@ export interface Route<Query extends z.ZodObject = z.ZodObject, Body = unknown> 
   /** Returns the JSON to send, or nothing if it has answered by itself. */
   handle(call: Call<z.output<Query>>): Promise<NoInfer<Body> | undefined>;
 }
+
+export const noQuery = z.object({});
 
 export function route<Query extends z.ZodObject, Body>(definition: Route<Query, Body>): Route {
   return definition;

@@ -32,9 +32,9 @@ export function listOf<T>(item: z.ZodType<T>): z.ZodType<{ rows: readonly T[]; n
   return z.object({ rows: z.array(item), next });
 }
 
-const text = z.string();
-const texts = z.array(text);
-const count = z.int().min(0);
+export const text = z.string();
+export const texts = z.array(text);
+export const count = z.int().min(0);
 const time = z.iso.datetime();
 const json = z.unknown() as z.ZodType<Json>;
 const scalar = z.union([z.number(), text, z.boolean(), z.null()]);
@@ -112,7 +112,7 @@ export const sweepSchema = schemaOf<Sweep>("Sweep")(
   }),
 );
 
-export const columnSchema = schemaOf<Column>("Column")(
+const columnSchema = schemaOf<Column>("Column")(
   z.object({
     name: text,
     type: z.enum(["number", "integer", "text", "boolean", "list"]),
@@ -120,7 +120,7 @@ export const columnSchema = schemaOf<Column>("Column")(
   }),
 );
 
-export const rowSchema = z
+const rowSchema = z
   .record(text, z.union([...scalar.options, z.array(scalar)]))
   .meta({ id: "Row", description: 'Non-finite numbers are the strings "NaN", "Infinity" and "-Infinity".' });
 

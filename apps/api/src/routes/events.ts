@@ -5,7 +5,7 @@ import { formatCount, limitVariable } from "@hstar/sweep/limits";
 import type { Response } from "express";
 import * as z from "zod";
 import type { ApiDeps } from "../deps.ts";
-import { type Route, route } from "../route.ts";
+import { noQuery, type Route, route } from "../route.ts";
 import { summaryView, sweepIdOf } from "../views.ts";
 import type { Watchdog } from "../watchdog.ts";
 
@@ -58,7 +58,7 @@ export function eventsRoute(deps: ApiDeps, watch: Watchdog, closing: AbortSignal
     method: "get",
     path: "/v1/sweeps/{id}/events",
     summary: "Follow a sweep as server-sent events, until it has finished",
-    query: z.object({}),
+    query: noQuery,
     response: z.string().describe("Each event's data is a SweepSummary, in JSON."),
     mediaType: "text/event-stream",
     watchesDatabase: true,

@@ -2,7 +2,7 @@ import { SWEEP_STATES } from "@hstar/client";
 import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import * as z from "zod";
 import type { ApiDeps } from "../deps.ts";
-import { type Route, route } from "../route.ts";
+import { noQuery, type Route, route } from "../route.ts";
 import type { Watchdog } from "../watchdog.ts";
 
 const TASK_STATES = ["waiting", "open", "queued"];
@@ -44,7 +44,7 @@ export function metricsRoute(deps: ApiDeps, watch: Watchdog, own: Registry): Rou
     method: "get",
     path: "/metrics",
     summary: "Get metrics for Prometheus",
-    query: z.object({}),
+    query: noQuery,
     response: z.string(),
     mediaType: "text/plain",
     watchesDatabase: true,

@@ -2,11 +2,10 @@ import type { Example } from "@hstar/client";
 import { HstarError } from "@hstar/study";
 import * as z from "zod";
 import type { ApiDeps } from "../deps.ts";
-import { type Route, route } from "../route.ts";
+import { noQuery, type Route, route } from "../route.ts";
 import { listOf, schemaOf, studySchema } from "../schemas.ts";
 import { ifDatabaseLost, type Watchdog } from "../watchdog.ts";
 
-const query = z.object({});
 const health = z.object({ status: z.literal("ok") });
 const example = schemaOf<Example>("Example")(
   z.object({ name: z.string(), shows: z.string(), text: z.string().describe("The sweep file, in YAML.") }),
@@ -19,7 +18,7 @@ export function serviceRoutes({ store, planner, examples, queueIsReachable }: Ap
       method: "get",
       path: "/v1/studies",
       summary: "List the studies that can be swept",
-      query,
+      query: noQuery,
       response: listOf(studySchema),
       handle: async () => ({ rows: await planner.studies(), next: null }),
     }),
@@ -27,7 +26,7 @@ export function serviceRoutes({ store, planner, examples, queueIsReachable }: Ap
       method: "get",
       path: "/v1/examples",
       summary: "List the example sweep files",
-      query,
+      query: noQuery,
       response: listOf(example),
       handle: async () => ({ rows: await examples(), next: null }),
     }),
@@ -35,7 +34,7 @@ export function serviceRoutes({ store, planner, examples, queueIsReachable }: Ap
       method: "get",
       path: "/healthz",
       summary: "Whether the process is alive",
-      query,
+      query: noQuery,
       response: health,
       handle: async () => OK,
     }),
@@ -43,7 +42,7 @@ export function serviceRoutes({ store, planner, examples, queueIsReachable }: Ap
       method: "get",
       path: "/readyz",
       summary: "Whether the database and the queue answer",
-      query,
+      query: noQuery,
       response: health,
       watchesDatabase: true,
       async handle() {

@@ -5,7 +5,7 @@ import { HstarError, messageOf } from "@hstar/study";
 import type { Request } from "express";
 import * as z from "zod";
 import type { ApiDeps, SweepKey } from "../deps.ts";
-import { type Route, route } from "../route.ts";
+import { noQuery, type Route, route } from "../route.ts";
 import { listOf, summarySchema, sweepSchema } from "../schemas.ts";
 import { submittedView, summaryView, sweepIdOf, sweepView } from "../views.ts";
 import { ifDatabaseLost, isDatabaseLost, type Watchdog } from "../watchdog.ts";
@@ -13,7 +13,6 @@ import { ifDatabaseLost, isDatabaseLost, type Watchdog } from "../watchdog.ts";
 /** Connections tend to be cut together, and the pool needs a moment to notice. */
 const RETRY_AFTER_MS = 250;
 
-const noQuery = z.object({});
 const whole = z.string().trim().min(1).pipe(z.coerce.number<string>().int()).meta({ type: "integer" });
 export const overrides = z.object({
   seed: whole.optional().describe("Replaces the file's seed."),
