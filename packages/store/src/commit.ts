@@ -1,13 +1,13 @@
 import type { Failure } from "@hstar/client";
 import { insertChunks, type NewChunks } from "./chunks.ts";
 import type { Database } from "./database.ts";
+import type { SweepDefinition } from "./definition.ts";
 import { encodeColumns, storable } from "./encoding.ts";
 import { recordFailures } from "./failures.ts";
 import { addSlopes, insertOptima, type NewOptima } from "./optima.ts";
 import { widenBounds } from "./query/bounds.ts";
 import { type RowUpdates, type Stops, stopRows, updateRows } from "./rows.ts";
 import { lockSweep } from "./sql.ts";
-import type { SweepDefinition } from "./sweeps.ts";
 import { insertTasks, type NewTask } from "./tasks.ts";
 
 /** All that a task leaves behind. */

@@ -1,8 +1,8 @@
 import type { Failure } from "@hstar/client";
 import type { Client } from "./database.ts";
+import type { SweepDefinition } from "./definition.ts";
 import { storable } from "./encoding.ts";
 import { integers } from "./sql.ts";
-import type { SweepDefinition } from "./sweeps.ts";
 
 /** Returns how many cells had not failed before. Of a cell's failures, the earliest replication's is kept. */
 export async function recordFailures(

@@ -1,10 +1,11 @@
 export type { NewChunks, Packed, Range, Spans } from "./chunks.ts";
 export type { TaskResult } from "./commit.ts";
 export type { Connection } from "./database.ts";
+export type { Description, SweepDefinition } from "./definition.ts";
 export type { NewOptima } from "./optima.ts";
 export { connectPostgres } from "./postgres.ts";
 export type { NewRows, RowUpdates, Stops } from "./rows.ts";
 export { openStore, type Store } from "./store.ts";
-export type { Description, NewSweep, StoredSummary, SweepDefinition } from "./sweeps.ts";
+export type { NewSweep, StoredSummary } from "./sweeps.ts";
 export type { PageRequest } from "./tables.ts";
 export type { NewTask, StartedTask } from "./tasks.ts";

@@ -2,10 +2,10 @@ import type { Scalar } from "@hstar/study";
 import type { Stopped } from "@hstar/sweep";
 import { Prisma } from "../generated/prisma/client.ts";
 import type { Client, Database } from "./database.ts";
+import type { SweepDefinition } from "./definition.ts";
 import { encodeColumns } from "./encoding.ts";
 import { widenBounds } from "./query/bounds.ts";
 import { integers, lines, lockSeries, lockSweep } from "./sql.ts";
-import type { SweepDefinition } from "./sweeps.ts";
 
 /** Rows in bulk, an array a field, in order of ordinal. `columns` come from `encodeColumns`. */
 export interface RowUpdates {

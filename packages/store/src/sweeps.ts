@@ -1,35 +1,12 @@
 import { randomBytes } from "node:crypto";
-import type { Failure, Layout, Provenance, SweepState, SweepSummary } from "@hstar/client";
-import { type Column, HstarError } from "@hstar/study";
-import type { Adaptive, Limits, Scaling } from "@hstar/sweep";
+import type { Failure, SweepState, SweepSummary } from "@hstar/client";
+import { HstarError } from "@hstar/study";
 import type { Prisma } from "../generated/prisma/client.ts";
 import type { Database } from "./database.ts";
+import type { Description, SweepDefinition } from "./definition.ts";
 import { storable } from "./encoding.ts";
 import { lockSweep } from "./sql.ts";
 import { insertTasks, type NewTask } from "./tasks.ts";
-
-/** What is known of a sweep at submission and never changes. With it, results open where the study is not loaded. */
-export interface Description {
-  readonly layout: Layout;
-  readonly columns: Readonly<Record<"identity" | "results" | "optimum", readonly Column[]>>;
-  readonly cellCount: number;
-  readonly rowsPerCell: number;
-  /** The baseline's position among the variants. */
-  readonly baseline: number | null;
-  /** Of each cell; if `adaptive`, the most. */
-  readonly replications: number;
-  /** `most` is the sum over the cells, were all to reach their limit. */
-  readonly adaptive: (Adaptive & { readonly most: number }) | null;
-  /** The most rows that the optimum table can have. */
-  readonly groups: number;
-  /** Null if the optimum table has no slopes. */
-  readonly scaling: Scaling | null;
-  /** The plan's estimate. */
-  readonly cpuSeconds: number;
-  /** Those it was accepted under, so that every worker resolves its cells alike. */
-  readonly limits: Limits;
-  readonly versions: Pick<Provenance, "hstar" | "node" | "studyVersion" | "theoryVersion" | "estimatorVersions">;
-}
 
 export interface NewSweep {
   readonly name: string | null;
@@ -39,15 +16,6 @@ export interface NewSweep {
   readonly description: Description;
   readonly notes: readonly string[];
   readonly planned: number;
-}
-
-/** The unchanging part of a stored sweep. Its rows are filed under `number`. */
-export interface SweepDefinition {
-  readonly id: string;
-  readonly number: number;
-  readonly spec: string;
-  readonly fingerprint: string;
-  readonly description: Description;
 }
 
 export type StoredSummary = Omit<SweepSummary, "waitingFor"> & { readonly notes: readonly string[] };

@@ -12,11 +12,11 @@ import {
 import type { Column } from "@hstar/study";
 import type { Chunks } from "./chunks.ts";
 import type { Database } from "./database.ts";
+import type { SweepDefinition } from "./definition.ts";
 import { badCursor, type Cursor, digestOf, readCursor, type Start, writeCursor } from "./query/cursor.ts";
 import { decoderOf, Reader, type Selection } from "./query/reader.ts";
 import { Replications, type Rows } from "./query/replications.ts";
 import { requireMembers, type Scope, scopeAcross, scopeOf } from "./query/scope.ts";
-import type { SweepDefinition } from "./sweeps.ts";
 
 export interface PageRequest extends PageQuery {
   readonly after: string | null;

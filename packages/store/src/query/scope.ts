@@ -2,7 +2,8 @@ import { parseWhere, satisfies, type TableName } from "@hstar/client";
 import { type Column, HstarError } from "@hstar/study";
 import { ESTIMATE_COLUMNS } from "@hstar/sweep/columns";
 import type { Database } from "../database.ts";
-import { type Description, type SweepDefinition, VISIBLE } from "../sweeps.ts";
+import type { Description, SweepDefinition } from "../definition.ts";
+import { VISIBLE } from "../sweeps.ts";
 
 /** A sweep whose rows are read. `columns` are the values that it gives to all of them. */
 export interface Member {
