@@ -5,7 +5,8 @@ import { closeSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { Random, streamKey } from "@hstar/numerics";
 import { openScope } from "../support/cleanup.ts";
-import { dist, tempFolder } from "../support/cli.ts";
+import { dist } from "../support/cli.ts";
+import { tempFolder } from "../support/folders.ts";
 import { check } from "./check.ts";
 
 const FULL_ROWS = 5_000_000;

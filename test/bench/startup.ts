@@ -1,7 +1,8 @@
 // How long whole commands take, from the start of the process to its end. Needs two idle cores.
 // npm run bench -- startup [help] [first] [reused] [figure]
 import { scoped } from "../support/cleanup.ts";
-import { type HstarOptions, hstar, tempFolder } from "../support/cli.ts";
+import { type HstarOptions, hstar } from "../support/cli.ts";
+import { tempFolder } from "../support/folders.ts";
 import { lqSweep } from "../support/sweeps.ts";
 import { check } from "./check.ts";
 

@@ -4,11 +4,13 @@ import { createReadStream } from "node:fs";
 import { join } from "node:path";
 import type { TableQuery } from "@hstar/client";
 import { openScope } from "../support/cleanup.ts";
-import { type Environment, hstar, tempFolder } from "../support/cli.ts";
+import { type Environment, hstar } from "../support/cli.ts";
 import { startCluster } from "../support/cluster.ts";
+import { startEmbedded } from "../support/embedded.ts";
 import { fetchServers } from "../support/fetch-servers.ts";
+import { tempFolder } from "../support/folders.ts";
 import { startPostgres, startRedis } from "../support/servers.ts";
-import { runSweep, startEmbedded } from "../support/sweeps.ts";
+import { runSweep } from "../support/sweeps.ts";
 import { check } from "./check.ts";
 import { sweepOf, THREADS } from "./scale/measure.ts";
 

@@ -2,7 +2,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { beforeAll, describe, expect, test } from "vitest";
-import { hstar, spawnHstar, tempFolder } from "../support/cli.ts";
+import { hstar, spawnHstar } from "../support/cli.ts";
+import { tempFolder } from "../support/folders.ts";
 import { until } from "../support/until.ts";
 import { hasChromium, openPage, startBrowser } from "./browser.ts";
 

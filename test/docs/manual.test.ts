@@ -7,8 +7,9 @@ import { expect, test } from "vitest";
 import { createProgram } from "../../apps/cli/src/program.ts";
 import { readSource, workspaces } from "../structure/workspaces.ts";
 import { hstar } from "../support/cli.ts";
+import { startEmbedded } from "../support/embedded.ts";
 import { root } from "../support/folders.ts";
-import { lqSweep, runSweep, startEmbedded } from "../support/sweeps.ts";
+import { lqSweep, runSweep } from "../support/sweeps.ts";
 
 const DOCS = readdirSync(join(root, "docs"))
   .filter((name) => name.endsWith(".md"))

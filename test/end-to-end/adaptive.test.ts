@@ -1,10 +1,11 @@
 import { beforeAll, expect, test } from "vitest";
+import { startEmbedded } from "../support/embedded.ts";
 import { createProbe, faultyStudy, faultySweep } from "../support/faulty.ts";
 import { pacedStudy } from "../support/paced.ts";
 import { advanced, expectUndisturbed, startPacedCluster } from "../support/recovery.ts";
 import { centralSweep, outcomeOf, resolveCentral } from "../support/resolving.ts";
 import { hasServers } from "../support/servers.ts";
-import { finished, lqSweep, rowsOf, runSweep, startEmbedded, studyModule, tablesOf } from "../support/sweeps.ts";
+import { finished, lqSweep, rowsOf, runSweep, studyModule, tablesOf } from "../support/sweeps.ts";
 import { until } from "../support/until.ts";
 
 const COUNTS = [40, 80, 160, 250];

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { hstar, tempFolder } from "../support/cli.ts";
-import { root } from "../support/folders.ts";
+import { hstar } from "../support/cli.ts";
+import { root, tempFolder } from "../support/folders.ts";
 
 const HEADER = "trajectory,step,state,reward";
 const SAMPLE = "docs/samples/shop.csv";

@@ -1,7 +1,8 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { hstar, tempFolder } from "../support/cli.ts";
+import { hstar } from "../support/cli.ts";
+import { tempFolder } from "../support/folders.ts";
 import { seededDraws } from "../support/seeded.ts";
 
 const GOAL = ["--gamma", "0.9", "--T", "8", "--B", "4096"];

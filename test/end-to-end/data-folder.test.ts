@@ -1,8 +1,10 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { hstar, spawnHstar, tempFolder } from "../support/cli.ts";
-import { lqSweep, startEmbedded } from "../support/sweeps.ts";
+import { hstar, spawnHstar } from "../support/cli.ts";
+import { startEmbedded } from "../support/embedded.ts";
+import { tempFolder } from "../support/folders.ts";
+import { lqSweep } from "../support/sweeps.ts";
 import { until } from "../support/until.ts";
 
 const sized = (B, changes = {}) => JSON.stringify(lqSweep({ parameters: { a: -8, gamma: 0.9, T: 8, B }, ...changes }));

@@ -2,8 +2,9 @@ import { parse } from "csv-parse/sync";
 import { beforeAll, describe, expect, test } from "vitest";
 import { hstar } from "../support/cli.ts";
 import { startCluster } from "../support/cluster.ts";
+import { startEmbedded } from "../support/embedded.ts";
 import { hasServers } from "../support/servers.ts";
-import { rowsOf, runSweep, startEmbedded, studyModule } from "../support/sweeps.ts";
+import { rowsOf, runSweep, studyModule } from "../support/sweeps.ts";
 
 const study = studyModule("scripted");
 const scripted = (script, truth0 = 0) => ({

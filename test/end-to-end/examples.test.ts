@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
-import { finished, rowsOf, startEmbedded } from "../support/sweeps.ts";
+import { startEmbedded } from "../support/embedded.ts";
+import { finished, rowsOf } from "../support/sweeps.ts";
 
 const FOLDER = new URL("../../examples/", import.meta.url);
 const NAMES = readdirSync(FOLDER)

@@ -1,7 +1,9 @@
 import { readdirSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { hstar, tempFolder } from "../support/cli.ts";
-import { lqSweep, rowsOf, runSweep, startEmbedded, studyModule } from "../support/sweeps.ts";
+import { hstar } from "../support/cli.ts";
+import { startEmbedded } from "../support/embedded.ts";
+import { tempFolder } from "../support/folders.ts";
+import { lqSweep, rowsOf, runSweep, studyModule } from "../support/sweeps.ts";
 import { until } from "../support/until.ts";
 
 const erratic = ["--study", studyModule("erratic")];

@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { hstar } from "../support/cli.ts";
-import { lqSweep, rowsOf, runSweep, startEmbedded } from "../support/sweeps.ts";
+import { startEmbedded } from "../support/embedded.ts";
+import { lqSweep, rowsOf, runSweep } from "../support/sweeps.ts";
 
 let server;
 beforeAll(async () => {

@@ -1,9 +1,10 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { hstar, tempFolder } from "../support/cli.ts";
-import { root } from "../support/folders.ts";
-import { rowsOf, runSweep, startEmbedded } from "../support/sweeps.ts";
+import { hstar } from "../support/cli.ts";
+import { startEmbedded } from "../support/embedded.ts";
+import { root, tempFolder } from "../support/folders.ts";
+import { rowsOf, runSweep } from "../support/sweeps.ts";
 
 function folderWith(files, cwd = tempFolder()) {
   for (const [name, text] of Object.entries(files)) {

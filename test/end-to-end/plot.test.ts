@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { hstar, tempFolder } from "../support/cli.ts";
-import { root } from "../support/folders.ts";
-import { lqSweep, rowsOf, runSweep, startEmbedded } from "../support/sweeps.ts";
+import { hstar } from "../support/cli.ts";
+import { startEmbedded } from "../support/embedded.ts";
+import { root, tempFolder } from "../support/folders.ts";
+import { lqSweep, rowsOf, runSweep } from "../support/sweeps.ts";
 
 const FILE = lqSweep({ parameters: { a: -8, gamma: 0.9, T: 8 }, grid: { B: [256, 1024], N: [8, 32, 512] } });
 

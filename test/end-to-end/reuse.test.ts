@@ -1,7 +1,8 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { startCluster } from "../support/cluster.ts";
+import { startEmbedded } from "../support/embedded.ts";
 import { hasServers, query } from "../support/servers.ts";
-import { finished, lqSweep, rowsOf, runSweep, startEmbedded, tablesOf } from "../support/sweeps.ts";
+import { finished, lqSweep, rowsOf, runSweep, tablesOf } from "../support/sweeps.ts";
 
 describe("embedded", () => {
   let client;

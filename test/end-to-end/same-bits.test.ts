@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { startCluster } from "../support/cluster.ts";
+import { startEmbedded } from "../support/embedded.ts";
 import { hasServers } from "../support/servers.ts";
-import { lqSweep, runSweep, startEmbedded, tablesOf } from "../support/sweeps.ts";
+import { lqSweep, runSweep, tablesOf } from "../support/sweeps.ts";
 
 // Large enough that the costly cells are cut into several shards, while the cheap ones share one.
 const file = lqSweep({

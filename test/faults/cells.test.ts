@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { startCluster } from "../support/cluster.ts";
+import { startEmbedded } from "../support/embedded.ts";
 import { createProbe, faultyStudy, faultySweep } from "../support/faulty.ts";
 import { hasServers } from "../support/servers.ts";
-import { finished, rowsOf, runSweep, startEmbedded } from "../support/sweeps.ts";
+import { finished, rowsOf, runSweep } from "../support/sweeps.ts";
 
 const REASONS = {
   throw: /^faulty\.mjs, line \d+: The matrix is singular\.$/,

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { spawnHstar, tempFolder } from "../support/cli.ts";
+import { spawnHstar } from "../support/cli.ts";
+import { startEmbedded } from "../support/embedded.ts";
+import { tempFolder } from "../support/folders.ts";
 import { createGate, pacedStudy, pacedSweep, undisturbedTables } from "../support/paced.ts";
 import { seededDraws } from "../support/seeded.ts";
-import { finished, startEmbedded, tablesOf } from "../support/sweeps.ts";
+import { finished, tablesOf } from "../support/sweeps.ts";
 import { until } from "../support/until.ts";
 
 test("kill -9 at random moments loses nothing that was reported stored", async () => {

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { spawnHstar } from "../support/cli.ts";
 import { startCluster } from "../support/cluster.ts";
+import { startEmbedded } from "../support/embedded.ts";
 import { createProbe, faultyStudy, faultySweep } from "../support/faulty.ts";
 import { hasServers, query } from "../support/servers.ts";
-import { lqSweep, runSweep, startEmbedded } from "../support/sweeps.ts";
+import { lqSweep, runSweep } from "../support/sweeps.ts";
 import { until } from "../support/until.ts";
 
 test.skipIf(!hasServers)("a server finishes a deletion that another left half done", async () => {

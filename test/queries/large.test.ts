@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { hstar, spawnHstar, tempFolder } from "../support/cli.ts";
-import { runSweep, startEmbedded, studyModule } from "../support/sweeps.ts";
+import { hstar, spawnHstar } from "../support/cli.ts";
+import { startEmbedded } from "../support/embedded.ts";
+import { tempFolder } from "../support/folders.ts";
+import { runSweep, studyModule } from "../support/sweeps.ts";
 import { until } from "../support/until.ts";
 
 const ROWS = 500_000;

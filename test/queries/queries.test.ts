@@ -4,9 +4,11 @@ import { HstarClient, parseWhere, satisfies, TABLE_NAMES } from "@hstar/client";
 import { parse } from "csv-parse/sync";
 import { beforeAll, describe, expect, test } from "vitest";
 import { call, expectProblem } from "../api/http.ts";
-import { hstar, tempFolder } from "../support/cli.ts";
+import { hstar } from "../support/cli.ts";
 import { startCluster } from "../support/cluster.ts";
-import { lqSweep, runSweep, startEmbedded, studyModule } from "../support/sweeps.ts";
+import { startEmbedded } from "../support/embedded.ts";
+import { tempFolder } from "../support/folders.ts";
+import { lqSweep, runSweep, studyModule } from "../support/sweeps.ts";
 import { awkwardSweep, NAMES, sorted } from "./sweeps.ts";
 
 const study = studyModule("awkward");

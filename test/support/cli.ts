@@ -2,8 +2,6 @@ import { join, resolve } from "node:path";
 import { root, tempFolder } from "./folders.ts";
 import { type Exit, type RunningProcess, startProcess } from "./processes.ts";
 
-export { tempFolder };
-
 /** The bundle under test. */
 export const dist = resolve(root, process.env.HSTAR_DIST ?? "dist");
 

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { startEmbedded } from "./embedded.ts";
 import { tempFolder } from "./folders.ts";
-import { finished, startEmbedded, studyModule, tablesOf } from "./sweeps.ts";
+import { finished, studyModule, tablesOf } from "./sweeps.ts";
 
 export const pacedStudy = studyModule("paced");
 

@@ -1,26 +1,9 @@
 import { join } from "node:path";
-import { HstarClient, type Row, type Sweep, type TableName } from "@hstar/client";
-import { type Environment, spawnHstar, tempFolder } from "./cli.ts";
+import type { HstarClient, Row, Sweep, TableName } from "@hstar/client";
 import { root } from "./folders.ts";
 
 export function studyModule(name: string): string {
   return join(root, "test", "support", "studies", `${name}.mjs`);
-}
-
-/** An embedded `hstar serve`, ended when the test finishes. */
-export async function startEmbedded(args: string[] = [], options: { cwd?: string; env?: Environment } = {}) {
-  const { cwd = tempFolder() } = options;
-  const token = "test-token";
-  const serve = spawnHstar(["serve", "--port", "0", ...args], { cwd, env: { HSTAR_TOKEN: token, ...options.env } });
-  const [, url] = await serve.waitForOutput(/hstar is listening on (\S+)\n/);
-  return {
-    url,
-    token,
-    cwd,
-    serve,
-    client: new HstarClient({ url, token }),
-    env: { HSTAR_SERVER: url, HSTAR_TOKEN: token },
-  };
 }
 
 export async function finished(client: HstarClient, id: string): Promise<Sweep> {

@@ -2,10 +2,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { describe, expect, test } from "vitest";
-import { dist, tempFolder } from "../support/cli.ts";
+import { dist } from "../support/cli.ts";
 import { startCluster } from "../support/cluster.ts";
+import { startEmbedded } from "../support/embedded.ts";
+import { tempFolder } from "../support/folders.ts";
 import { freshDatabase, hasServers, query } from "../support/servers.ts";
-import { finished, runSweep, startEmbedded, tablesOf } from "../support/sweeps.ts";
+import { finished, runSweep, tablesOf } from "../support/sweeps.ts";
 import { digestOf, FOLDER, STUDY } from "./digest.ts";
 
 describe.each(readdirSync(FOLDER).filter((name) => name.startsWith("format-")))("%s", (format) => {

@@ -4,8 +4,8 @@ import { lq } from "@hstar/studies";
 import { type Cell, designSweep, NO_LIMITS, resolveCell } from "@hstar/sweep";
 import { scoped } from "../../support/cleanup.ts";
 import { type Cluster, type ClusterOptions, startCluster } from "../../support/cluster.ts";
+import { startEmbedded } from "../../support/embedded.ts";
 import { startPostgres, startRedis } from "../../support/servers.ts";
-import { startEmbedded } from "../../support/sweeps.ts";
 import { type Usage, usageNow } from "./usage.ts";
 
 export const THREADS = 2;
