@@ -6,7 +6,7 @@ import { limitVariable } from "@hstar/sweep/limits";
 import { positiveSetting } from "./host/settings.ts";
 import { inputName, unreadableFile } from "./input-file.ts";
 
-export interface CsvRequest extends Pick<RecordsRequest, "columns" | "optional" | "nullable"> {
+interface CsvRequest extends Pick<RecordsRequest, "columns" | "optional" | "nullable"> {
   /** The arguments of `--map`. */
   readonly map?: readonly string[];
 }

@@ -7,7 +7,7 @@ interface MatrixKernels {
   linearSteps(...sizes: number[]): void;
 }
 
-export interface Workspace {
+interface Workspace {
   readonly kernel: MatrixKernels;
   readonly doubles: Float64Array;
   /** The address of `doubles`. */

@@ -6,7 +6,7 @@ import type { Sampled } from "./sampled.ts";
 /** Transitions are drawn and summed this many at a time. */
 export const BLOCK = 128;
 
-export type Layout = Readonly<Record<"episodes" | "episodeLength", number>>;
+type Layout = Readonly<Record<"episodes" | "episodeLength", number>>;
 
 /** The lengths of ψ = (svec(z·z′), 1) and of χ = svec(x·x′). */
 export function featureCounts(d: number, m: number): { p: number; q: number } {

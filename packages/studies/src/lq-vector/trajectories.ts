@@ -4,7 +4,7 @@ import type { TransitionSource } from "../td/stochastic.ts";
 import { type Features, productsOf } from "./features.ts";
 import type { Design } from "./model.ts";
 
-export type Normals = Pick<Random, "reset" | "fillNormal">;
+type Normals = Pick<Random, "reset" | "fillNormal">;
 
 /** Transitions are made this many at a time, so that the innermost loops run over them and not over a few coordinates. */
 const BLOCK = 64;

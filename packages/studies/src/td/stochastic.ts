@@ -18,7 +18,7 @@ export interface Learned {
   readonly stable: boolean;
 }
 
-export type StochasticOptions = LearnerOptions & {
+type StochasticOptions = LearnerOptions & {
   readonly iterate: string;
   readonly epochs?: number;
   readonly updates?: number;

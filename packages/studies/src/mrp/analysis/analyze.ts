@@ -10,7 +10,7 @@ import { differenceError, LANES, robustErrors } from "./visits.ts";
 /** One state for its value, or two for the advantage of the first. States are numbered as in the log. */
 type Target = readonly [number] | readonly [number, number];
 
-export interface AnalysisRequest {
+interface AnalysisRequest {
   readonly comparisons: readonly (readonly [number, number])[];
   /** The difference that the next experiment should get the sign of. */
   readonly gap?: number;
