@@ -23,7 +23,13 @@ async function generateClient() {
 
 // The time goes into initdb. Migrations take milliseconds, so they are left to the one runner, at start.
 async function archiveEmptyDatabase() {
-  const database = await PGlite.create();
+  // Each new data folder unpacks this, so it holds little log and no templates.
+  const database = await PGlite.create({
+    initDbStartParams: ["--wal-segsize=1"],
+    startParams: [...PGlite.defaultStartParams, "-c", "wal_recycle=off"],
+  });
+  await database.exec("UPDATE pg_database SET datistemplate = false");
+  for (const template of ["template0", "template1"]) await database.exec(`DROP DATABASE ${template}`);
   await database.exec("CHECKPOINT");
   const archive = await database.dumpDataDir("gzip");
   await database.close();

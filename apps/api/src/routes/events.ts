@@ -9,8 +9,10 @@ import { noQuery, type Route, route } from "../route.ts";
 import { summaryView, sweepIdOf } from "../views.ts";
 import type { Watchdog } from "../watchdog.ts";
 
-/** Looks are frequent at first, so that a short sweep is seen to end at once. */
+/** Looks are frequent at first, and again once no replication is left, so that a sweep is seen to end at once. */
 const pauseMs = (elapsedMs: number): number => Math.min(400, 40 + elapsedMs / 50);
+const hasReplicationsLeft = ({ progress }: SweepSummary): boolean =>
+  progress.computed + progress.reused < progress.total;
 /** Proxies close a stream that is silent for long. */
 const KEEP_ALIVE_MS = 10_000;
 
@@ -37,7 +39,8 @@ export function eventsRoute(deps: ApiDeps, watch: Watchdog, closing: AbortSignal
   }
 
   async function follow(id: string, response: Response): Promise<void> {
-    const start = performance.now();
+    let start = performance.now();
+    let wasComputing = false;
     let sent = { text: "", at: start };
     for (let now = start; !response.destroyed && !closing.aborted; await sleep(pauseMs(now - start))) {
       const summary = await look(id, now);
@@ -45,6 +48,8 @@ export function eventsRoute(deps: ApiDeps, watch: Watchdog, closing: AbortSignal
         response.writeHead(200, { "Content-Type": "text/event-stream", "X-Accel-Buffering": "no" });
       const text = JSON.stringify(summary);
       now = performance.now();
+      if (wasComputing && !hasReplicationsLeft(summary)) start = now;
+      wasComputing = hasReplicationsLeft(summary);
       if ((text !== sent.text || now - sent.at > KEEP_ALIVE_MS) && !response.writableNeedDrain) {
         response.write(text === sent.text ? ":\n\n" : `data: ${text}\n\n`);
         sent = { text, at: now };

@@ -24,7 +24,18 @@ function wrongSignShare(estimate: number, truth: number): number {
   return estimate < 0 !== truth < 0 ? 1 : 0;
 }
 
-function errorMeasures(x: Float64Array, truth: number, into: Record<string, Scalar>): void {
+/** Saves a second sort: of any run of sorted estimates, one at an end is the farthest from the truth. */
+function sortedAbsErrors(sorted: Float64Array, truth: number, into: Float64Array): void {
+  for (let low = 0, high = sorted.length - 1; low <= high; ) {
+    const below = Math.abs(sorted[low] - truth);
+    const above = Math.abs(sorted[high] - truth);
+    into[high - low] = Math.max(below, above);
+    if (below > above) low++;
+    else high--;
+  }
+}
+
+function errorMeasures(x: Float64Array, sorted: Float64Array, truth: number, into: Record<string, Scalar>): void {
   const n = x.length;
   // One buffer holds each function of the estimates in turn.
   const work = new Float64Array(n);
@@ -45,8 +56,7 @@ function errorMeasures(x: Float64Array, truth: number, into: Record<string, Scal
   into.mseSe = mse.se;
   if (largest > 0 && largest < Infinity) into.largestShare = largest / n / mse.mean;
 
-  for (let i = 0; i < n; i++) work[i] = Math.abs(orInfinite(x[i] - truth));
-  work.sort();
+  sortedAbsErrors(sorted, truth, work);
   into.medianAbsError = quantileOf(work, 0.5);
   if (n > 1 && into.medianAbsError < Infinity) {
     const half = 0.5 / Math.sqrt(n);
@@ -84,10 +94,11 @@ export function summarise(series: Estimates, truth: number, quantiles: readonly 
 
   const x = defined.subarray(0, n);
   summary.mean = meanOf(x);
-  if (Number.isFinite(truth)) errorMeasures(x, truth, summary);
-  for (let i = 0; i < n; i++) x[i] = orInfinite(x[i]);
-  x.sort();
-  for (const { name, p } of quantiles) summary[name] = quantileOf(x, p);
+  const sorted = new Float64Array(n);
+  for (let i = 0; i < n; i++) sorted[i] = orInfinite(x[i]);
+  sorted.sort();
+  if (Number.isFinite(truth)) errorMeasures(x, sorted, truth, summary);
+  for (const { name, p } of quantiles) summary[name] = quantileOf(sorted, p);
   return summary;
 }
 
