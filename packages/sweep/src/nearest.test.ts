@@ -11,3 +11,7 @@ test.each([
 ])("%s is taken for %s", (name, meant) => {
   expect(nearest(name, ["a", "T", "gamma", "parameters", "replications"])).toBe(meant);
 });
+
+test("of two candidates as near, the first is taken and not the longer", () => {
+  expect(nearest("msee", ["mse", "mseSe"])).toBe("mse");
+});

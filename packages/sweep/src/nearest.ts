@@ -13,7 +13,7 @@ export function nearest(name: string, candidates: Iterable<string>): string | nu
     const allowed = isAbridged ? longer : Math.floor(longer / 2);
     if (longer - shorter > allowed) continue;
     const edits = distance(typed, folded);
-    const score = edits + distance(name, candidate) / (longer + 1);
+    const score = edits + (distance(name, candidate) - edits) / (longer + 1);
     if (edits <= allowed && score < least) {
       best = candidate;
       least = score;
