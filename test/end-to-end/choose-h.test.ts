@@ -64,3 +64,8 @@ test("a pilot with the month first, across midnight, is read like one in seconds
   const [plain, stamped] = await Promise.all([choose(String), choose(stamp)]);
   expect([stamped.code, stamped.stdout]).toEqual([0, plain.stdout]);
 });
+
+test("times that may be a spreadsheet's serial dates get a note on their unit", async () => {
+  const input = ["trajectory,time,x", ...pilotRows().map(([id, time, x]) => [id, 46_000 + time, x])].join("\n");
+  expect((await hstar(["choose-h", "-", ...GOAL], { input })).stderr).toContain("h and T are in days");
+});

@@ -3,6 +3,8 @@ import { quoted } from "./refusal.ts";
 const UNUSUAL = /[^ -~]| {2}/;
 /** NUL, the soft hyphen, zero-width spaces and marks of direction. Joiners are left, since they spell words. */
 const INVISIBLE = /\0|[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g;
+/** Comparing millions of ids would add a fifth to the time of a whole analysis. */
+const MOST_COMPARED = 200_000;
 
 /** One spelling for texts that look the same. */
 export function plainName(text: string): string {
@@ -20,7 +22,7 @@ export function lookalikeIds(names: ReadonlyMap<string, unknown>): string[] {
       const pair = `${quoted(other)} and ${quoted(name)} differ only in letter case or zeros`;
       return [`Warning: ${pair}, and were read as two trajectories. If they are one, spell such names alike.`];
     }
-    spellings.set(key, name);
+    if (spellings.set(key, name).size === MOST_COMPARED) break;
   }
   return [];
 }

@@ -10,6 +10,8 @@ import { note, print, printLines, terminalWidth } from "../output.ts";
 import { namingFile } from "../sweep-file.ts";
 
 const MOST_POINTS = 5_000_000;
+/** The years 1990 to 2099, as a spreadsheet counts days. */
+const SERIAL_DATES = { from: 32_874, to: 73_051 };
 const NUMBERS = ["h", "a", "sigma", "theoryMse"];
 const COLUMNS: readonly Column[] = [
   { name: "method", type: "text" },
@@ -37,10 +39,14 @@ type ChooseOptions = Goal & { format: Format; map?: string[] };
 export async function chooseH(file: string, { format, map, gamma, T, B }: ChooseOptions): Promise<void> {
   const goal = { gamma, T, B };
   const recorder = new PilotRecorder(positiveSetting("HSTAR_MAX_PILOT_POINTS", MOST_POINTS));
+  let isSerialDate = true;
   const reading = await readCsvFile(
     file,
     { columns: { trajectory: "text", time: "time", x: "number" }, optional: ["trajectory"], map },
-    ([trajectory, time, x], line) => recorder.add(trajectory as string, time as number, x as number, line),
+    ([trajectory, time, x], line) => {
+      recorder.add(trajectory as string, time as number, x as number, line);
+      isSerialDate &&= (time as number) > SERIAL_DATES.from && (time as number) < SERIAL_DATES.to;
+    },
   );
   // Before the fit, since they may explain its refusal.
   for (const text of [...reading.notes, ...lookalikeIds(recorder.ids)]) note(text);
@@ -75,6 +81,8 @@ export async function chooseH(file: string, { format, map, gamma, T, B }: Choose
   }
   if (reading.stamped.length > 0)
     note("Time stamps were read as seconds: h and T are in seconds, and gamma is per second.");
+  else if (isSerialDate && pilot.h < 1)
+    note("If these times are a spreadsheet's serial dates, h and T are in days, and gamma is per day.");
 }
 
 function examine(recorder: PilotRecorder, goal: Goal, file: string): { pilot: Pilot; advice: Advice } {
