@@ -1,7 +1,7 @@
 import type { Peer, PeerName } from "./peers.ts";
 import { timerOf, type Workload } from "./timing.ts";
 
-const TURNS = { race: 20, alone: 8 };
+const TURNS = { race: 20, alone: 6 };
 
 export interface Race extends Workload {
   /** The line that gives a peer the same work. */

@@ -40,8 +40,9 @@ function lqRace(N: number): Race {
   return { ...lqWork(`lq, N = ${N}`, N, ["lstd", "monte-carlo"]), work: `lq ${N}`, goals: { NumPy: 8, Numba: 5 } };
 }
 
+/** At N = 4 this study asks for three draws at a time, so its row shows the cost of a call and has no goal. */
 function ouRace(N: number): Race {
-  return { ...lqRace(N), name: `a user's study like lq, N = ${N}`, study: ou, goals: { NumPy: 4 } };
+  return { ...lqRace(N), name: `a user's study like lq, N = ${N}`, study: ou, goals: N > 4 ? { NumPy: 4 } : {} };
 }
 
 const BOTH = ["td", "monte-carlo"];

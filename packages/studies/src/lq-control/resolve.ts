@@ -10,8 +10,15 @@ const NOTES = {
   over_budget: "One episode of episodeLength transitions is more than the budget B. Raise B or lower episodeLength.",
 };
 
-/** CPU seconds, as measured on one core. `product` is one multiplication and addition within a matrix routine. */
-const SECONDS = { replication: 1e-5, coordinate: 1.5e-8, product: 1e-9, iteration: 1e-5, scoring: 6e-5 };
+/** CPU seconds, as measured on one core. A multiplication and addition is `summed` over the data, and else a `product`. */
+const SECONDS = {
+  replication: 1e-5,
+  coordinate: 2.3e-8,
+  summed: 1.5e-10,
+  product: 1.6e-9,
+  iteration: 1e-5,
+  scoring: 6e-5,
+};
 /** Scoring a gain takes about this many products of d × d matrices. */
 const SCORING_PRODUCTS = 150;
 
@@ -38,7 +45,7 @@ function costOf(cell: Cell, variants: readonly Variant[]): Pick<ResolvedCell, "s
   const seconds =
     SECONDS.replication +
     SECONDS.product * p * sums +
-    episodesOf(cell) * cell.episodeLength * (SECONDS.coordinate * (d + m) + SECONDS.product * sums) +
+    episodesOf(cell) * cell.episodeLength * (SECONDS.coordinate * (d + m) + SECONDS.summed * sums) +
     iterations * (SECONDS.iteration + SECONDS.product * q * q * (p + q)) +
     variants.length * (SECONDS.scoring + SECONDS.product * SCORING_PRODUCTS * d * d * d);
   // The sums and the copies that solving them makes, a block of samples, and each variant's weights.

@@ -11,12 +11,12 @@ import { optimum, predict } from "./theory.ts";
 const SECONDS = {
   replication: 3e-7,
   variant: 1e-7,
-  kernelStep: 2.6e-9,
+  kernelStep: 1.7e-9,
   learner: 6e-7,
   epoch: 1.2e-7,
-  transition: 1.2e-8,
-  shuffle: 8e-9,
-  update: 6.5e-9,
+  transition: 8.5e-9,
+  shuffle: 5.5e-9,
+  update: 5.5e-9,
 };
 /** Past this many transitions, offline TD's random order misses the cache and takes about twice as long. */
 const CACHED_TRANSITIONS = 200_000;
