@@ -13,6 +13,7 @@ const STREAMS = memory.data(LANES * STREAM_BYTES, 16);
 const NORMALS = memory.data(LANES * BLOCK * 8, 16);
 /** The decay and the discount, as vectors. The loop has no registers left for them. */
 const FACTORS = memory.data(32, 16);
+const LENGTH = memory.data(8, 8);
 
 // Only a type argument can carry a constant into the offset of a load: `alignof` gives 0 and 1.
 type A = u8;
@@ -59,12 +60,13 @@ export function advanceAutoregression(lanes: i32, count: i32, steps: f64, decay:
   let yA = v128.load(STATE, 160);
   let yB = v128.load(STATE, 176);
   let weight = f64x2.splat(nextWeight < NEGLIGIBLE ? 0 : nextWeight);
-  const length = i64(steps);
+  // Through memory, or V8 would convert it again for every trajectory.
+  store<i64>(LENGTH, i64(steps));
   let left = stepsLeft;
 
   for (let at = 0; count > 0; ) {
     const isStart = left === 0;
-    if (isStart) left = length;
+    if (isStart) left = load<i64>(LENGTH);
     const stretch = i32(min(left, i64(count)));
     const end = at + stretch * 8;
     // From y = 0 most of a step adds nothing.
@@ -87,6 +89,8 @@ export function advanceAutoregression(lanes: i32, count: i32, steps: f64, decay:
       // Stored only so that V8 finishes A before it begins B; otherwise it runs out of registers.
       v128.store(STATE, changesA, 64);
       v128.store(STATE, discountedA, 96);
+      v128.store(STATE, fourthsA, 32);
+      v128.store(STATE, squaresA);
 
       const qB = f64x2.mul(yB, yB);
       yB = f64x2.add(f64x2.mul(v128.load(FACTORS), yB), inline.always(noise<B>(at)));

@@ -64,7 +64,7 @@ export function rotateLeft(x: v128, by: i32): v128 {
 }
 
 /** Writes a generator's next `bytes`, rounded up to 16. Blackman and Vigna (2021), ACM Trans. Math. Softw. 47(4). */
-export function generate(stream: usize, kind: u32, out: usize, bytes: usize): void {
+function generate(stream: usize, kind: u32, out: usize, bytes: usize): void {
   const state = inline.always(generatorOf(stream, kind));
   let s0 = v128.load(state);
   let s1 = v128.load(state, 16);
@@ -84,6 +84,20 @@ export function generate(stream: usize, kind: u32, out: usize, bytes: usize): vo
   v128.store(state, s1, 16);
   v128.store(state, s2, 32);
   v128.store(state, s3, 48);
+}
+
+/** One step of `generate`, for a caller that needs the answer at once. */
+export function generateOne(stream: usize, kind: u32): v128 {
+  const state = inline.always(generatorOf(stream, kind));
+  const s0 = v128.load(state);
+  const s1 = v128.load(state, 16);
+  const s2 = v128.xor(v128.load(state, 32), s0);
+  const s3 = v128.load(state, 48);
+  v128.store(state, v128.xor(s0, v128.xor(s3, s1)));
+  v128.store(state, v128.xor(s1, s2), 16);
+  v128.store(state, v128.xor(s2, i64x2.shl(s1, 17)), 32);
+  v128.store(state, inline.always(rotateLeft(v128.xor(s3, s1), 45)), 48);
+  return i64x2.add(inline.always(rotateLeft(i64x2.add(s0, s3), 23)), s0);
 }
 
 /** The top 52 bits of each lane as an odd multiple of 2⁻⁵³, which is never 0 or 1. */

@@ -3,7 +3,7 @@
 // Strips of equal area cover f(x) = exp(−x²/2). Strip i reaches out to x_i and up from f(x_i) to f(x_{i+1}); the part
 // of strip 0 beyond x_1 stands for the tail. A draw takes 32 bits: the low 10 pick the strip, and the high 22 a point
 // across it. All but 0.4% of points lie within x_{i+1}, under the curve for certain.
-import { BLOCK, generate, generatorOf, NORMAL, REPAIR, rotateLeft, toUniform } from "./stream";
+import { BLOCK, generateOne, generatorOf, NORMAL, REPAIR, rotateLeft, toUniform } from "./stream";
 
 const STRIPS: i32 = 1024;
 /** x_1 and the area of a strip: the pair for which the top strip ends at f = 1. */
@@ -17,12 +17,15 @@ const AREA: f64 = 0.001226324646353088;
 const WIDTHS = memory.data(STRIPS * 8, 16);
 /** f(x_i). */
 const HEIGHTS = memory.data((STRIPS + 1) * 8, 16);
-/** Words are made this many bytes before they are read, since reading part of a vector just stored is slow. */
-const LEAD: usize = 64;
+/** Bytes of words in a group of sixteen draws, which are tested together. */
+const GROUP: usize = 64;
+/** Words are made a group before they are read, since reading part of a vector just stored is slow. */
+const LEAD: usize = 2 * GROUP;
 const WORDS = memory.data(BLOCK * 4, 16);
-/** For each group of four draws that has doubtful ones: its offset in WORDS, plus a bit for each of them. */
-const DOUBTFUL = memory.data(BLOCK + 4, 16);
-const SPARE = memory.data(16, 16);
+/** The offset in WIDTHS of each word's strip. */
+const ENTRIES = memory.data(BLOCK * 4, 16);
+/** For each group that has doubtful draws: its offset in WORDS times 2¹⁶, plus a bit for each of them. */
+const DOUBTFUL = memory.data(BLOCK / 4 + 4, 16);
 
 function density(x: f64): f64 {
   return NativeMath.exp(-0.5 * x * x);
@@ -42,10 +45,23 @@ function buildTables(): void {
 
 buildTables();
 
-/** The entries of WIDTHS for two words. */
-function gather(first: u32, second: u32): v128 {
-  const low = v128.load64_zero((first & (STRIPS - 1)) << 3, WIDTHS);
-  return v128.load64_lane((second & (STRIPS - 1)) << 3, low, 1, WIDTHS);
+/** The widths of two draws, from their offset in ENTRIES. Only a type argument can carry a constant into a load. */
+function gather<Quarter, Half>(offset: usize): v128 {
+  const first = load<u32>(offset, ENTRIES + 16 * alignof<Quarter>() + 8 * alignof<Half>());
+  const second = load<u32>(offset, ENTRIES + 16 * alignof<Quarter>() + 8 * alignof<Half>() + 4);
+  return v128.load64_lane(second, v128.load64_zero(first, WIDTHS), 1, WIDTHS);
+}
+
+/** Writes the draws of quarter `alignof<Quarter>()` of a group. A lane of the answer is negative if its draw is doubtful. */
+function place<Quarter>(offset: usize, to: usize, pointBits: v128, centre: v128): v128 {
+  const points = v128.or(v128.and(v128.load(offset, WORDS + 16 * alignof<Quarter>()), pointBits), centre);
+  const low = inline.always(gather<Quarter, u8>(offset));
+  const high = inline.always(gather<Quarter, u16>(offset));
+  const lastTwo = i32x4.shuffle(points, points, 2, 3, 2, 3);
+  v128.store(to, f64x2.mul(f64x2.convert_low_i32x4_s(points), low), 32 * alignof<Quarter>());
+  v128.store(to, f64x2.mul(f64x2.convert_low_i32x4_s(lastTwo), high), 32 * alignof<Quarter>() + 16);
+  const certain = i32x4.shl(i32x4.shuffle(low, high, 0, 2, 4, 6), 16);
+  return i32x4.sub(certain, i32x4.abs(points));
 }
 
 /** Marsaglia's (1964) draw from beyond TAIL_START. */
@@ -53,8 +69,7 @@ function tail(stream: usize): f64 {
   let excess: f64;
   let height: f64;
   do {
-    generate(stream, REPAIR, SPARE, 16);
-    const uniforms = toUniform(v128.load(SPARE));
+    const uniforms = toUniform(generateOne(stream, REPAIR));
     excess = -NativeMath.log(f64x2.extract_lane(uniforms, 0)) / TAIL_START;
     height = -NativeMath.log(f64x2.extract_lane(uniforms, 1));
   } while (2 * height <= excess * excess);
@@ -67,21 +82,21 @@ function repair(stream: usize, word: i32): f64 {
     const offset = (word & (STRIPS - 1)) << 3;
     const x = f64((word & -STRIPS) | (STRIPS / 2)) * load<f64>(offset, WIDTHS);
     if (offset === 0) return abs(x) < TAIL_START ? x : copysign(tail(stream), x);
-    generate(stream, REPAIR, SPARE, 16);
+    const bits = inline.always(generateOne(stream, REPAIR));
     const floor = load<f64>(offset, HEIGHTS);
-    const uniform = f64x2.extract_lane(toUniform(v128.load(SPARE)), 0);
+    const uniform = f64x2.extract_lane(inline.always(toUniform(bits)), 0);
     if (floor + uniform * (load<f64>(offset, HEIGHTS + 8) - floor) < density(x)) return x;
-    word = load<i32>(SPARE, 8);
+    word = i32x4.extract_lane(bits, 2);
   }
 }
 
 /**
- * Writes `count` draws, rounded up to four and at most BLOCK. Doubtful ones are settled after the loop, in order and
- * from a generator of their own: so the loop has no branch, and the sequence does not depend on the sizes of the fills.
+ * Writes `count` draws, rounded up to four and at most BLOCK, and may spoil `out` up to a multiple of sixteen. Doubtful
+ * ones are settled after the loop, in order and from a generator of their own: so the loop never branches on a draw,
+ * and the sequence does not depend on the sizes of the fills.
  */
 export function fillNormal(stream: usize, out: usize, count: usize): void {
-  const bytes = count * 4;
-  generate(stream, NORMAL, WORDS, min(bytes, LEAD));
+  const bytes = (count * 4 + 15) & ~15;
   const state = inline.always(generatorOf(stream, NORMAL));
   let s0 = v128.load(state);
   let s1 = v128.load(state, 16);
@@ -90,11 +105,14 @@ export function fillNormal(stream: usize, out: usize, count: usize): void {
 
   const pointBits = v128.load32_splat(memory.data<i32>([-STRIPS]));
   const centre = v128.load32_splat(memory.data<i32>([STRIPS / 2]));
+  let made: usize = 0;
   let listed: usize = 0;
-  for (let offset: usize = 0; offset < bytes; offset += 16) {
+  for (let offset: usize = 0; offset < bytes; offset += GROUP) {
     // The step of `generate`, which mostly waits on itself: here the rest of the loop fills those waits.
-    if (offset + LEAD < bytes) {
-      v128.store(offset, i64x2.add(inline.always(rotateLeft(i64x2.add(s0, s3), 23)), s0), WORDS + LEAD);
+    for (const end = min(bytes, offset + LEAD); made < end; made += 16) {
+      const words = i64x2.add(inline.always(rotateLeft(i64x2.add(s0, s3), 23)), s0);
+      v128.store(made, words, WORDS);
+      v128.store(made, i32x4.shl(v128.andnot(words, pointBits), 3), ENTRIES);
       const shifted = i64x2.shl(s1, 17);
       s2 = v128.xor(s2, s0);
       s3 = v128.xor(s3, s1);
@@ -103,15 +121,13 @@ export function fillNormal(stream: usize, out: usize, count: usize): void {
       s2 = v128.xor(s2, shifted);
       s3 = inline.always(rotateLeft(s3, 45));
     }
-    const points = v128.or(v128.and(v128.load(offset, WORDS), pointBits), centre);
-    const low = inline.always(gather(load<u32>(offset, WORDS), load<u32>(offset, WORDS + 4)));
-    const high = inline.always(gather(load<u32>(offset, WORDS + 8), load<u32>(offset, WORDS + 12)));
     const to = out + offset * 2;
-    v128.store(to, f64x2.mul(f64x2.convert_low_i32x4_s(points), low));
-    v128.store(to, f64x2.mul(f64x2.convert_low_i32x4_s(i32x4.shuffle(points, points, 2, 3, 2, 3)), high), 16);
-    const certain = i32x4.shl(i32x4.shuffle(low, high, 0, 2, 4, 6), 16);
-    const doubtful = i32x4.bitmask(i32x4.sub(certain, i32x4.abs(points)));
-    store<u32>(listed * 4, offset + doubtful, DOUBTFUL);
+    const first = inline.always(place<u8>(offset, to, pointBits, centre));
+    const low = i16x8.narrow_i32x4_s(first, inline.always(place<u16>(offset, to, pointBits, centre)));
+    const third = inline.always(place<u32>(offset, to, pointBits, centre));
+    const high = i16x8.narrow_i32x4_s(third, inline.always(place<u64>(offset, to, pointBits, centre)));
+    const doubtful = i8x16.bitmask(i8x16.narrow_i16x8_s(low, high));
+    store<u32>(listed * 4, (offset << 16) + doubtful, DOUBTFUL);
     listed += usize(doubtful !== 0);
   }
   v128.store(state, s0);
@@ -122,9 +138,11 @@ export function fillNormal(stream: usize, out: usize, count: usize): void {
   for (let i: usize = 0; i < listed; i++) {
     let entry = load<u32>(i * 4, DOUBTFUL);
     do {
-      const offset = (entry & ~15) + 4 * ctz(entry);
+      const offset: usize = (entry >> 16) + 4 * ctz(entry);
+      // The last group may end in words of an earlier fill.
+      if (offset >= bytes) return;
       store<f64>(out + offset * 2, repair(stream, load<i32>(offset, WORDS)));
       entry &= entry - 1;
-    } while (entry & 15);
+    } while (entry & 0xffff);
   }
 }

@@ -79,7 +79,15 @@ class Sequence<Draws extends Float64Array | Uint32Array> {
 
   private fillInParts(out: Draws): void {
     for (let done = 0; done < out.length; ) {
-      if (this.position === this.size) this.refill(out.length - done);
+      if (this.position === this.size) {
+        const blocks = Math.floor((out.length - done) / BLOCK);
+        if (blocks > 0) {
+          this.draw(out, done, blocks, BLOCK);
+          done += blocks * BLOCK;
+          continue;
+        }
+        this.refill(out.length - done);
+      }
       const count = Math.min(this.size - this.position, out.length - done);
       copy(this.ahead, this.position, out, done, count);
       this.position += count;
@@ -87,16 +95,23 @@ class Sequence<Draws extends Float64Array | Uint32Array> {
     }
   }
 
-  /** The stream visits WebAssembly's memory only for the fill, so an instance holds nothing that must be freed. */
   private refill(wanted: number): void {
-    scratch ??= openScratch();
-    const draws = this.kind === "fillBits" ? scratch.words : scratch.doubles;
     this.size = Math.min(BLOCK, Math.max(FIRST_REFILL, 2 * this.size, 4 * Math.ceil(wanted / 4)));
     this.position = 0;
+    this.draw(this.ahead, 0, 1, this.size);
+  }
+
+  /** The stream visits WebAssembly's memory only for the fills, so an instance holds nothing that must be freed. */
+  private draw(out: Draws, at: number, batches: number, size: number): void {
+    scratch ??= openScratch();
+    const draws = this.kind === "fillBits" ? scratch.words : scratch.doubles;
+    const fill = wasm()[this.kind];
     scratch.stream.set(this.stream);
-    wasm()[this.kind](scratch.stream.byteOffset, draws.byteOffset, this.size);
+    for (let batch = 0; batch < batches; batch++) {
+      fill(scratch.stream.byteOffset, draws.byteOffset, size);
+      copy(draws, 0, out, at + batch * size, size);
+    }
     this.stream.set(scratch.stream);
-    copy(draws, 0, this.ahead, 0, this.size);
   }
 }
 

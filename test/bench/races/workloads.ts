@@ -36,13 +36,21 @@ function mrpWork(process: Values, sampling: string, name: string, estimators: Es
   };
 }
 
-function lqRace(N: number): Race {
-  return { ...lqWork(`lq, N = ${N}`, N, ["lstd", "monte-carlo"]), work: `lq ${N}`, goals: { NumPy: 8, Numba: 5 } };
+/** As in the peers, B transitions in trajectories of `steps` each, and so of one state more. */
+function lqRace(steps: number): Race {
+  return {
+    name: `lq, ${steps} steps`,
+    study: lq,
+    parameters: { ...SAMPLING, a: -8, N: steps + 1, B: (B / steps) * (steps + 1) },
+    estimators: ["lstd", "monte-carlo"],
+    transitions: B,
+    work: `lq ${steps}`,
+    goals: { NumPy: 8, Numba: 5 },
+  };
 }
 
-/** At N = 4 this study asks for three draws at a time, so its row shows the cost of a call and has no goal. */
-function ouRace(N: number): Race {
-  return { ...lqRace(N), name: `a user's study like lq, N = ${N}`, study: ou, goals: N > 4 ? { NumPy: 4 } : {} };
+function ouRace(steps: number): Race {
+  return { ...lqRace(steps), name: `a user's study like lq, ${steps} steps`, study: ou, goals: { NumPy: 4 } };
 }
 
 const BOTH = ["td", "monte-carlo"];

@@ -1,6 +1,9 @@
 // The work of `lq` as a user would write it: Ornstein-Uhlenbeck paths, LSTD and Monte Carlo.
 import { defineStudy, exp, expm1, log } from "hstar/study";
 
+/** Kept between replications, which overwrite all of it. */
+let buffer = new Float64Array(0);
+
 export default defineStudy({
   name: "ou",
   parameters: {
@@ -21,16 +24,16 @@ export default defineStudy({
     const decay = exp(a * h);
     const scale = sigma * Math.sqrt(expm1(2 * a * h) / (2 * a));
     const trajectories = Math.floor(B / N);
-    const noise = new Float64Array(N - 1);
+    if (buffer.length !== trajectories * (N - 1)) buffer = new Float64Array(trajectories * (N - 1));
+    const noise = random.fillNormal(buffer);
     let A = 0;
     let b = 0;
     let returns = 0;
-    for (let m = 0; m < trajectories; m++) {
-      random.fillNormal(noise);
+    for (let start = 0; start < noise.length; start += N - 1) {
       let x = 0;
       let square = 0;
       let discount = 1;
-      for (let k = 0; k < noise.length; k++) {
+      for (let k = start; k < start + N - 1; k++) {
         x = decay * x + scale * noise[k];
         const next = x * x;
         const feature = square + c;

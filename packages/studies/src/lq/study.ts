@@ -11,7 +11,7 @@ import { optimum, predict } from "./theory.ts";
 const SECONDS = {
   replication: 3e-7,
   variant: 1e-7,
-  kernelStep: 1.7e-9,
+  kernelStep: 1.5e-9,
   learner: 6e-7,
   epoch: 1.2e-7,
   transition: 8.5e-9,
