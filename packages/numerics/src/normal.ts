@@ -12,7 +12,8 @@ export function normalCdf(x: number): number {
   if (Number.isNaN(x)) return x;
   const z = Math.abs(x);
   if (z < 0.5) return 0.5 + centralMass(x);
-  const tail = z > 39 ? 0 : density(z) * millsRatio(z);
+  // Beyond these the tail rounds away.
+  const tail = x < -39 || x > 9 ? 0 : density(z) * millsRatio(z);
   return x < 0 ? tail : 1 - tail;
 }
 

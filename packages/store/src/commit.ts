@@ -5,7 +5,7 @@ import type { SweepDefinition } from "./definition.ts";
 import { encodeColumns, storable } from "./encoding.ts";
 import { recordFailures } from "./failures.ts";
 import { addSlopes, insertOptima, type NewOptima } from "./optima.ts";
-import { widenBounds } from "./query/bounds.ts";
+import { findBounds, widenBounds } from "./query/bounds.ts";
 import { type RowUpdates, type Stops, stopRows, updateRows } from "./rows.ts";
 import { lockSweep } from "./sql.ts";
 import { insertTasks, type NewTask } from "./tasks.ts";
@@ -56,6 +56,7 @@ export async function commitTask(
   result: TaskResult,
 ): Promise<boolean> {
   const { next = [], total = 0, computed = 0, reused = 0, cpuSeconds = 0 } = result;
+  const bounds = findBounds(valuesWritten(sweep, result));
   // PGlite has no autovacuum. The tables of results wait for a delete, as vacuuming them would hold up every request.
   if (db.embedded && result.completion) await db.query((client) => client.$executeRaw`VACUUM sweep, task, worker`);
   return db.transaction(async (client) => {
@@ -74,7 +75,7 @@ export async function commitTask(
     await insertTasks(client, sweep.id, task.parent, next);
 
     // Rows that other tasks also write come last, so that their locks are held briefly.
-    await widenBounds(client, sweep.number, valuesWritten(sweep, result));
+    await widenBounds(client, sweep.number, bounds);
     const change = next.length - 1;
     if (task.parent !== null && change !== 0) {
       await client.$executeRaw`

@@ -14,13 +14,12 @@ export function storable(text: string): string {
 
 /** A row's columns as jsonb takes them: nulls left out, non-finite numbers as strings. */
 export function encodeColumns(columns: Readonly<Record<string, Scalar | readonly Scalar[] | undefined>>): string {
-  const members: string[] = [];
+  const kept: Record<string, unknown> = {};
   for (const name in columns) {
     const value = columns[name];
     if (value === null || value === undefined) continue;
-    // Names are identifiers, so they need no escaping.
-    if (typeof value === "number") members.push(Number.isFinite(value) ? `"${name}":${value}` : `"${name}":"${value}"`);
-    else members.push(`"${name}":${JSON.stringify(typeof value === "string" ? storable(value) : value)}`);
+    if (typeof value === "number") kept[name] = Number.isFinite(value) ? value : `${value}`;
+    else kept[name] = typeof value === "string" ? storable(value) : value;
   }
-  return `{${members.join(",")}}`;
+  return JSON.stringify(kept);
 }

@@ -4,7 +4,7 @@ import { Prisma } from "../generated/prisma/client.ts";
 import type { Client, Database } from "./database.ts";
 import type { SweepDefinition } from "./definition.ts";
 import { encodeColumns } from "./encoding.ts";
-import { widenBounds } from "./query/bounds.ts";
+import { findBounds, widenBounds } from "./query/bounds.ts";
 import { integers, lines, lockSeries, lockSweep } from "./sql.ts";
 
 /** Rows in bulk, an array a field, in order of ordinal. `columns` come from `encodeColumns`. */
@@ -69,19 +69,20 @@ export class Rows {
    * Returns whether any of the series was known before, and so may have estimates.
    */
   add(sweep: number, { ordinals, keys, columns }: NewRows): Promise<boolean> {
+    // In key order, or two sweeps that share series could deadlock.
+    const distinct = [...new Set(keys)].filter((key) => key !== "").sort();
+    const bounds = findBounds([{ ordinals, columns }]);
     return this.#db.transaction(async (client) => {
       if (ordinals.length === 0 || !(await lockSweep(client, sweep, "shared"))) return false;
       await lockSeries(client, "shared");
-      const distinct = [...new Set(keys)].filter((key) => key !== "");
-      // In key order, or two sweeps that share series could deadlock.
       const created = await client.$executeRaw`
-        INSERT INTO series (key) SELECT decode(unnest(${lines(distinct.sort())}), 'hex') ON CONFLICT DO NOTHING`;
+        INSERT INTO series (key) SELECT decode(unnest(${lines(distinct)}), 'hex') ON CONFLICT DO NOTHING`;
       await client.$executeRaw`
         INSERT INTO result_row (sweep, ordinal, series_id, columns)
         SELECT ${sweep}, ordinal, (SELECT id FROM series WHERE series.key = decode(u.key, 'hex')), columns::jsonb
         FROM unnest(${integers(ordinals)}, ${lines(keys)}, ${lines(columns)}) AS u(ordinal, key, columns)
         ON CONFLICT DO NOTHING`;
-      await widenBounds(client, sweep, [{ ordinals, columns }]);
+      await widenBounds(client, sweep, bounds);
       return created < distinct.length;
     });
   }

@@ -19,6 +19,11 @@ interface Bounds {
   texts: number;
 }
 
+interface BlockBounds extends Bounds {
+  block: number;
+  name: string;
+}
+
 /** One of 32 bits, from the top of the FNV-1a hash. Stored bounds depend on it. */
 function bitOf(text: string): number {
   let hash = 0x811c9dc5;
@@ -35,11 +40,8 @@ function include(bounds: Bounds, value: unknown): void {
   if (number > bounds.high) bounds.high = number;
 }
 
-/**
- * Takes in the values that a transaction gave to results rows. It calls this once, after writing the last of them, so
- * that all writers take their locks in one order.
- */
-export async function widenBounds(client: Client, sweep: number, written: readonly RowUpdates[]): Promise<void> {
+/** Of values that are to be given to results rows. Found before the transaction, which others may be waiting for. */
+export function findBounds(written: readonly RowUpdates[]): BlockBounds[] {
   const blocks = new Map<number, Map<string, Bounds>>();
   for (const { ordinals, columns } of written) {
     for (const [i, ordinal] of ordinals.entries()) {
@@ -57,7 +59,11 @@ export async function widenBounds(client: Client, sweep: number, written: readon
       }
     }
   }
-  const all = [...blocks].flatMap(([block, named]) => [...named].map(([name, bounds]) => ({ block, name, ...bounds })));
+  return [...blocks].flatMap(([block, named]) => [...named].map(([name, bounds]) => ({ block, name, ...bounds })));
+}
+
+/** A transaction calls this once, after writing its last row, so that all writers take their locks in one order. */
+export async function widenBounds(client: Client, sweep: number, all: readonly BlockBounds[]): Promise<void> {
   if (all.length === 0) return;
   const [names, lows, highs] = (["name", "low", "high"] as const).map((key) => lines(all.map((one) => `${one[key]}`)));
   const [numbers, texts] = (["block", "texts"] as const).map((key) => integers(all.map((one) => one[key])));

@@ -35,10 +35,17 @@ function sortedAbsErrors(sorted: Float64Array, truth: number, into: Float64Array
   }
 }
 
+/** Allocating an array costs more than summarising a short series, so short ones use these. */
+const SCRATCH = Array.from({ length: 3 }, () => new Float64Array(1024));
+
+function scratch(slot: number, length: number): Float64Array {
+  return length <= SCRATCH[slot].length ? SCRATCH[slot].subarray(0, length) : new Float64Array(length);
+}
+
 function errorMeasures(x: Float64Array, sorted: Float64Array, truth: number, into: Record<string, Scalar>): void {
   const n = x.length;
   // One buffer holds each function of the estimates in turn.
-  const work = new Float64Array(n);
+  const work = scratch(2, n);
 
   for (let i = 0; i < n; i++) work[i] = x[i] - truth;
   const bias = meanWithError(work);
@@ -78,7 +85,7 @@ function errorMeasures(x: Float64Array, sorted: Float64Array, truth: number, int
 export function summarise(series: Estimates, truth: number, quantiles: readonly Quantile[]): Record<string, Scalar> {
   const { values, outcomes } = series;
   const counts = [0, 0, 0, 0];
-  const defined = new Float64Array(values.length);
+  const defined = scratch(0, values.length);
   let n = 0;
   for (let i = 0; i < values.length; i++) {
     counts[outcomes[i]]++;
@@ -94,7 +101,7 @@ export function summarise(series: Estimates, truth: number, quantiles: readonly 
 
   const x = defined.subarray(0, n);
   summary.mean = meanOf(x);
-  const sorted = new Float64Array(n);
+  const sorted = scratch(1, n);
   for (let i = 0; i < n; i++) sorted[i] = orInfinite(x[i]);
   sorted.sort();
   if (Number.isFinite(truth)) errorMeasures(x, sorted, truth, summary);
@@ -113,8 +120,8 @@ export function pairedRatio(
   baselineTruth: number,
 ): { mseRatio: number | null; mseRatioSe: number | null } {
   const length = Math.min(series.values.length, baseline.values.length);
-  let e2 = new Float64Array(length);
-  let b2 = new Float64Array(length);
+  let e2 = scratch(0, length);
+  let b2 = scratch(1, length);
   let n = 0;
   for (let i = 0; i < length; i++) {
     if (series.outcomes[i] === Outcome.undefined || baseline.outcomes[i] === Outcome.undefined) continue;
