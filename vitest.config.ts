@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const globalSetup = ["test/support/global-setup.ts"];
@@ -8,6 +9,11 @@ export default defineConfig({
     // Generous, as they are there to end a hang: a busy machine is several times slower than an idle one.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // System tests spend much of their time waiting, so there are more workers than cores.
+    maxWorkers: Math.min(2 * availableParallelism(), 8),
+    // A process for each file would spend a tenth of the run on starting and importing.
+    isolate: false,
+    restoreMocks: true,
     projects: [
       {
         extends: true,

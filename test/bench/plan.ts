@@ -41,8 +41,10 @@ const ratios = names.map((name) => {
   const { plan, sweep, command } = measure(name);
   const { submittedAt, finishedAt, cpuSeconds } = sweep.provenance;
   const took = (Date.parse(`${finishedAt}`) - Date.parse(submittedAt)) / 1000;
-  const ratio = plan.seconds / command;
-  printRow([name, ...[plan.seconds, command, ratio, took, plan.cpuSeconds, cpuSeconds].map((x) => x.toFixed(2))]);
+  // An adaptive sweep is planned as a range, whose nearest point counts.
+  const planned = Math.min(plan.seconds, Math.max(command, (plan.least ?? plan).seconds));
+  const ratio = planned / command;
+  printRow([name, ...[planned, command, ratio, took, plan.cpuSeconds, cpuSeconds].map((x) => x.toFixed(2))]);
   return ratio;
 });
 console.log(`Planned over command: ${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}.`);

@@ -16,6 +16,8 @@ import { startOwnCluster } from "./scale/measure.ts";
 const FULL_SECONDS = 30;
 const LEAST_SHARE = 90;
 const LEAST_SPEED_UP = 1.8;
+/** The speed of a shared machine drifts, so each figure is the median of this many. */
+const ROUNDS = 3;
 
 interface Bench {
   readonly bare: BareThreads;
@@ -27,9 +29,9 @@ interface Bench {
 type Sweep = ReturnType<typeof sweepOf>;
 
 /** From the start of `hstar run` to its end, with the table printed. */
-async function commandRate(sweep: Sweep, args: string[], env = {}): Promise<number> {
+async function commandRate(sweep: Sweep): Promise<number> {
   const start = performance.now();
-  const { code, stderr } = await hstar(["run", "-", ...args], { input: JSON.stringify(sweep), env });
+  const { code, stderr } = await hstar(["run", "-", "--threads", "2"], { input: JSON.stringify(sweep) });
   const computed = ` ${replicationsIn(sweep).toLocaleString("en")} replications computed`;
   if (code !== 0 || !stderr.includes(computed)) throw new Error(`hstar run ended with:\n${stderr}`);
   return sweep.replications / ((performance.now() - start) / 1000);
@@ -45,45 +47,50 @@ async function servedRate(sweep: Sweep, client: HstarClient): Promise<number> {
   return sweep.replications / ((performance.now() - start) / 1000);
 }
 
-async function share({ bare, seconds, replications }: Bench, what: string, run: (sweep: Sweep) => Promise<number>) {
-  const before = await bare(2, seconds / 10);
-  const rate = await run(sweepOf(replications));
-  const after = await bare(2, seconds / 10);
-  const [took, ...alone] = [rate, before, after].map((each) => (replications / each).toFixed(1));
-  console.log(`${what}: ${took} s; two bare threads would take ${alone[0]} s before it and ${alone[1]} s after`);
-  const least = seconds >= FULL_SECONDS ? LEAST_SHARE : null;
-  checkAtLeast("share of the bare rate", (200 * rate) / (before + after), least, "%");
+async function medianOf(what: string, least: number | null, unit: string, measure: () => Promise<number>) {
+  const values: number[] = [];
+  while (values.length < ROUNDS) values.push(await scoped(measure));
+  values.sort((a, b) => a - b);
+  checkAtLeast(what, values[(ROUNDS - 1) / 2], least, unit);
+  console.log(`    the median of ${values.map((value) => value.toFixed(2)).join(", ")}`);
 }
 
-/** `rate(n, sweep)` runs a sweep on n threads. */
-async function speedUp(bench: Bench, what: string, rate: (threads: number, sweep: Sweep) => Promise<number>) {
-  const { bare, seconds, replications } = bench;
-  const rates: { product: number; bare: number }[] = [];
-  for (const threads of [1, 2]) {
-    const product = await rate(threads, sweepOf(Math.round(0.4 * replications), 1 + threads));
-    rates.push({ product, bare: await bare(threads, seconds / 10) });
-  }
-  const [one, two] = rates;
-  checkAtLeast(what, two.product / one.product, seconds >= FULL_SECONDS ? LEAST_SPEED_UP : null, "x");
-  checkAtLeast("two bare threads against one", two.bare / one.bare, null, "x");
+/** Against the mean of the bare rates just before and just after, in percent. */
+async function shareOf({ bare, seconds }: Bench, run: () => Promise<number>): Promise<number> {
+  const before = await bare(2, seconds / 10);
+  const rate = await run();
+  return (200 * rate) / (before + (await bare(2, seconds / 10)));
+}
+
+/** `start(n)` gives a new server with n threads, on an empty database. */
+async function measureServed(bench: Bench, both: string, start: (threads: number) => Promise<{ client: HstarClient }>) {
+  const { seconds, replications } = bench;
+  const isJudged = seconds >= FULL_SECONDS;
+  await medianOf("a sweep's share of the bare rate", isJudged ? LEAST_SHARE : null, "%", async () => {
+    const { client } = await start(2);
+    return shareOf(bench, () => servedRate(sweepOf(replications), client));
+  });
+  await medianOf(`${both} against one`, isJudged ? LEAST_SPEED_UP : null, "x", async () => {
+    const sweep = sweepOf(Math.round(replications / 2));
+    const rateOn = (threads: number) => scoped(async () => servedRate(sweep, (await start(threads)).client));
+    const one = await rateOn(1);
+    return (await rateOn(2)) / one;
+  });
 }
 
 const MODES = {
   async embedded(bench: Bench): Promise<void> {
-    await share(bench, "hstar run in a new folder", (sweep) => commandRate(sweep, ["--threads", "2"]));
-    await speedUp(bench, "two threads against one", (threads, sweep) =>
-      scoped(async () => servedRate(sweep, (await startEmbedded(["--threads", `${threads}`])).client)),
+    console.log("Embedded");
+    await measureServed(bench, "two threads", (threads) => startEmbedded(["--threads", `${threads}`]));
+    // Starting and making a data folder have their own goal, in the startup benchmark.
+    await medianOf("share of `hstar run` in a new folder", null, "%", () =>
+      shareOf(bench, () => commandRate(sweepOf(bench.replications))),
     );
   },
   async cluster(bench: Bench): Promise<void> {
     for (const failure of await fetchServers()) console.error(failure);
-    await scoped(async () => {
-      const { env } = await startOwnCluster({ threads: 2 });
-      await share(bench, "hstar run on a cluster of one two-thread worker", (sweep) => commandRate(sweep, [], env));
-    });
-    await speedUp(bench, "two one-thread workers against one", (workers, sweep) =>
-      scoped(async () => servedRate(sweep, (await startOwnCluster({ workers })).client)),
-    );
+    console.log("A cluster of one-thread workers, with its API, Postgres and Redis on the same cores");
+    await measureServed(bench, "two workers", (workers) => startOwnCluster({ workers }));
   },
 };
 
@@ -96,6 +103,7 @@ async function main(args: readonly string[]): Promise<void> {
   }
   const bare = await startBareThreads(import.meta.filename);
   const bench = { bare, seconds, replications: Math.round(seconds * (await bare(2, seconds / 15))) };
+  await medianOf("two bare threads against one", null, "x", async () => (await bare(2, 2)) / (await bare(1, 2)));
   for (const [, run] of named.length > 0 ? named : Object.entries(MODES)) await run(bench);
 }
 

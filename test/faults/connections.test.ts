@@ -3,7 +3,6 @@ import { describe, expect, test } from "vitest";
 import { onFinish } from "../support/cleanup.ts";
 import { hstar } from "../support/cli.ts";
 import { startCluster } from "../support/cluster.ts";
-import { faultyStudy, shardsSweep } from "../support/faulty.ts";
 import { canStartServers, hasServers, query, startPostgres } from "../support/servers.ts";
 import { finished, lqSweep, rowsOf } from "../support/sweeps.ts";
 import { until } from "../support/until.ts";
@@ -26,12 +25,14 @@ async function connect(url) {
 describe.skipIf(!hasServers)("connections to Postgres", () => {
   test.skipIf(!canStartServers)("8 workers of 8 threads fit a Postgres that allows 20 connections", async () => {
     const env = { DATABASE_URL: await ordinaryDatabase(20) };
-    const { client, serve, workers } = await startCluster({ workers: 8, threads: 8, study: faultyStudy, env });
-    const { id } = await client.submit(shardsSweep(100, { wait: 0 }));
+    const { client, serve, workers } = await startCluster({ workers: 8, threads: 8, env });
+    const sweeps = await Promise.all(Array.from({ length: 24 }, (_, seed) => client.submit(lqSweep({ seed }))));
 
-    const progress = { total: 100, computed: 100, reused: 0 };
-    expect(await finished(client, id)).toMatchObject({ state: "completed", failures: [], progress });
-    expect((await rowsOf(client, id)).map(({ mean }) => mean)).toEqual(Array.from({ length: 100 }, (_, i) => i + 1));
+    const progress = { total: 200, computed: 200, reused: 0 };
+    for (const { id } of sweeps) {
+      expect(await finished(client, id)).toMatchObject({ state: "completed", failures: [], progress });
+      expect((await rowsOf(client, id)).map(({ replications }) => replications)).toEqual([100, 100, 100, 100]);
+    }
     for (const { stderr } of [serve, ...workers]) expect(stderr).not.toMatch(/connection|tried again/);
     expect(await client.workers()).toHaveLength(8);
   });

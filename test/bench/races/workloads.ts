@@ -96,6 +96,9 @@ export const UNRIVALLED: readonly Workload[] = [
   },
   mrpWork(LAYERED, "paths", "every-visit", ["every-visit-monte-carlo"]),
   mrpWork(LAYERED, "paths", "LSTD(0.5)", LSTD),
+  ...["counts", "paths"].map((sampling) =>
+    mrpWork({ ...LAYERED, trajectories: 100 }, sampling, "100 trajectories", BOTH),
+  ),
   mrpWork(CYCLIC, "counts", "TD and MC", BOTH),
   mrpWork(CYCLIC, "paths", "TD and MC", BOTH),
   mrpWork(CYCLIC, "paths", "every-visit", ["every-visit-monte-carlo"]),
