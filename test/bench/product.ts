@@ -1,5 +1,5 @@
 // The whole product against the kernel alone, and two threads or workers against one. Needs two idle cores.
-// npm run bench -- product [embedded] [cluster] [SECONDS]
+// npm run bench -- product [embedded] [cluster] [command] [SECONDS]
 import { isMainThread } from "node:worker_threads";
 import type { HstarClient } from "@hstar/client";
 import { scoped } from "../support/cleanup.ts";
@@ -47,50 +47,57 @@ async function servedRate(sweep: Sweep, client: HstarClient): Promise<number> {
   return sweep.replications / ((performance.now() - start) / 1000);
 }
 
-async function medianOf(what: string, least: number | null, unit: string, measure: () => Promise<number>) {
-  const values: number[] = [];
-  while (values.length < ROUNDS) values.push(await scoped(measure));
+function report(what: string, values: number[], least: number | null, unit: string): void {
   values.sort((a, b) => a - b);
   checkAtLeast(what, values[(ROUNDS - 1) / 2], least, unit);
   console.log(`    the median of ${values.map((value) => value.toFixed(2)).join(", ")}`);
 }
 
-/** Against the mean of the bare rates just before and just after, in percent. */
-async function shareOf({ bare, seconds }: Bench, run: () => Promise<number>): Promise<number> {
-  const before = await bare(2, seconds / 10);
-  const rate = await run();
-  return (200 * rate) / (before + (await bare(2, seconds / 10)));
+async function inRounds<T>(measure: () => Promise<T>): Promise<T[]> {
+  const rounds: T[] = [];
+  while (rounds.length < ROUNDS) rounds.push(await scoped(measure));
+  return rounds;
+}
+
+/** The product's rate, and the mean of the bare rates just before and just after it. */
+async function ratesOf({ bare, seconds }: Bench, threads: number, run: () => Promise<number>) {
+  const before = await bare(threads, seconds / 6);
+  const product = await run();
+  return { product, bare: (before + (await bare(threads, seconds / 6))) / 2 };
 }
 
 /** `start(n)` gives a new server with n threads, on an empty database. */
 async function measureServed(bench: Bench, both: string, start: (threads: number) => Promise<{ client: HstarClient }>) {
-  const { seconds, replications } = bench;
-  const isJudged = seconds >= FULL_SECONDS;
-  await medianOf("a sweep's share of the bare rate", isJudged ? LEAST_SHARE : null, "%", async () => {
-    const { client } = await start(2);
-    return shareOf(bench, () => servedRate(sweepOf(replications), client));
-  });
-  await medianOf(`${both} against one`, isJudged ? LEAST_SPEED_UP : null, "x", async () => {
-    const sweep = sweepOf(Math.round(replications / 2));
-    const rateOn = (threads: number) => scoped(async () => servedRate(sweep, (await start(threads)).client));
-    const one = await rateOn(1);
-    return (await rateOn(2)) / one;
-  });
+  const ratesOn = (threads: number) =>
+    scoped(async () => {
+      const { client } = await start(threads);
+      return ratesOf(bench, threads, () => servedRate(sweepOf(bench.replications), client));
+    });
+  const rounds = await inRounds(async () => ({ one: await ratesOn(1), two: await ratesOn(2) }));
+  const goal = (least: number): number | null => (bench.seconds >= FULL_SECONDS ? least : null);
+  const shares = rounds.map(({ two }) => (100 * two.product) / two.bare);
+  const speedUps = (of: "product" | "bare"): number[] => rounds.map(({ one, two }) => two[of] / one[of]);
+  report("a sweep's share of the bare rate", shares, goal(LEAST_SHARE), "%");
+  report(`${both} against one`, speedUps("product"), goal(LEAST_SPEED_UP), "x");
+  report("two bare threads against one", speedUps("bare"), null, "x");
 }
 
 const MODES = {
   async embedded(bench: Bench): Promise<void> {
     console.log("Embedded");
     await measureServed(bench, "two threads", (threads) => startEmbedded(["--threads", `${threads}`]));
-    // Starting and making a data folder have their own goal, in the startup benchmark.
-    await medianOf("share of `hstar run` in a new folder", null, "%", () =>
-      shareOf(bench, () => commandRate(sweepOf(bench.replications))),
-    );
   },
   async cluster(bench: Bench): Promise<void> {
     for (const failure of await fetchServers()) console.error(failure);
     console.log("A cluster of one-thread workers, with its API, Postgres and Redis on the same cores");
     await measureServed(bench, "two workers", (workers) => startOwnCluster({ workers }));
+  },
+  /** This adds starting and making a data folder, which have their own goal in the startup benchmark. */
+  async command(bench: Bench): Promise<void> {
+    console.log("`hstar run` in a new folder");
+    const rounds = await inRounds(() => ratesOf(bench, 2, () => commandRate(sweepOf(bench.replications))));
+    const shares = rounds.map(({ product, bare }) => (100 * product) / bare);
+    report("the command's share of the bare rate", shares, null, "%");
   },
 };
 
@@ -98,12 +105,11 @@ async function main(args: readonly string[]): Promise<void> {
   const named = Object.entries(MODES).filter(([name]) => args.includes(name));
   const [seconds = FULL_SECONDS, ...rest] = args.filter((arg) => !Object.hasOwn(MODES, arg)).map(Number);
   if (!(seconds >= 1) || rest.length > 0) {
-    console.error("Give any of `embedded` and `cluster`, and the seconds that a sweep is to last.");
+    console.error("Give any of `embedded`, `cluster` and `command`, and the seconds that a sweep is to last.");
     process.exit(2);
   }
   const bare = await startBareThreads(import.meta.filename);
   const bench = { bare, seconds, replications: Math.round(seconds * (await bare(2, seconds / 15))) };
-  await medianOf("two bare threads against one", null, "x", async () => (await bare(2, 2)) / (await bare(1, 2)));
   for (const [, run] of named.length > 0 ? named : Object.entries(MODES)) await run(bench);
 }
 

@@ -29,11 +29,11 @@ export default defineStudy({
     let A = 0;
     let b = 0;
     let returns = 0;
-    for (let start = 0; start < noise.length; start += N - 1) {
+    for (let k = 0; k < noise.length; ) {
       let x = 0;
       let square = 0;
       let discount = 1;
-      for (let k = start; k < start + N - 1; k++) {
+      for (const end = k + N - 1; k < end; k++) {
         x = decay * x + scale * noise[k];
         const next = x * x;
         const feature = square + c;
