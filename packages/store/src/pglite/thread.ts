@@ -19,7 +19,7 @@ const SETTINGS = [
   "max_wal_senders=0",
   "max_wal_size=256MB",
   "min_wal_size=32MB",
-  "shared_buffers=64MB",
+  "shared_buffers=128MB",
   "work_mem=16MB",
 ].flatMap((setting) => ["-c", setting]);
 
