@@ -25,7 +25,9 @@ async function connect(url) {
 describe.skipIf(!hasServers)("connections to Postgres", () => {
   test.skipIf(!canStartServers)("8 workers of 8 threads fit a Postgres that allows 20 connections", async () => {
     const env = { DATABASE_URL: await ordinaryDatabase(20) };
-    const { client, serve, workers } = await startCluster({ workers: 8, threads: 8, env });
+    const { client, serve, workers, addWorker } = await startCluster({ workers: 0, threads: 8, env });
+    // One by one, as 64 threads that start at once would starve the tests beside this one.
+    while (workers.length < 8) await addWorker();
     const sweeps = await Promise.all(Array.from({ length: 24 }, (_, seed) => client.submit(lqSweep({ seed }))));
 
     const progress = { total: 200, computed: 200, reused: 0 };

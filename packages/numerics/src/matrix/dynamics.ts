@@ -17,17 +17,6 @@ import {
 /** (I + X)(I + Y) − I. */
 const compose = (X: Matrix, Y: Matrix): Matrix => add(add(X, Y), multiply(X, Y));
 
-/** (I + Δ)ⁿ − I. */
-export function powerMinusIdentity(delta: Matrix, n: number): Matrix {
-  let result = zeros(delta.rows);
-  let square = delta;
-  for (let rest = n; rest > 0; rest = Math.floor(rest / 2)) {
-    if (rest % 2 === 1) result = compose(result, square);
-    if (rest > 1) square = compose(square, square);
-  }
-  return result;
-}
-
 /** Σ Mᵏ·Q·M′ᵏ over k from 0 to n − 1. */
 export function finiteLyapunov(M: Matrix, Q: Matrix, n: number): Matrix {
   let total = zeros(M.rows);

@@ -1,5 +1,26 @@
-export * from "./dynamics.ts";
-export * from "./factor.ts";
-export * from "./linear-walk.ts";
-export * from "./matrix.ts";
-export * from "./products.ts";
+export { deltaLyapunov, discreteLyapunov, finiteLyapunov, flow, isContraction, lyapunov } from "./dynamics.ts";
+export { cholesky, solve, symmetricEigen } from "./factor.ts";
+export { LinearWalk } from "./linear-walk.ts";
+export {
+  add,
+  at,
+  block,
+  column,
+  congruent,
+  dot,
+  fromRows,
+  identity,
+  type Matrix,
+  multiply,
+  norm,
+  type Rows,
+  scale,
+  shift,
+  symmetrise,
+  tabulate,
+  toRows,
+  trace,
+  transpose,
+  zeros,
+} from "./matrix.ts";
+export { addCrossProducts } from "./products.ts";

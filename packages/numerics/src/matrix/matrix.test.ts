@@ -94,12 +94,11 @@ test("neutral and growing modes are not stable, and a defective or slow decay is
   for (const delta of [0, -2, -2.001, 1e-9]) expect(m.isContraction(m.fromRows([[delta]]))).toBe(false);
 });
 
-test("powers and their sums match the plain loop", () => {
+test("a finite Lyapunov sum matches the plain loop", () => {
   const delta = m.scale(A, 0.05);
   let [power, sum] = [m.identity(3), m.zeros(3)];
   for (let k = 0; k < 13; k++)
     [power, sum] = [m.multiply(power, m.shift(delta, 1)), m.add(sum, m.congruent(power, m.identity(3)))];
-  close(m.shift(m.powerMinusIdentity(delta, 13), 1), power);
   close(m.finiteLyapunov(m.shift(delta, 1), m.identity(3), 13), sum);
 });
 
