@@ -23,7 +23,7 @@ async function* keepComputing({ client, signal }: Api, id: string): AsyncGenerat
     asked = true;
     if (!isFinished(sweep)) await client.resume(id);
   };
-  for await (const sweep of client.watch(id, { signal, onReconnect: ask })) {
+  for await (const sweep of client.watch(id, { signal, onReconnect: ask, patient: true })) {
     // The owner can also change during the submission, before there is a connection to lose.
     if (!isAbandoned(sweep)) yield sweep;
     else if (!asked) await ask(sweep);

@@ -132,6 +132,13 @@ test("watch rides out a restart, and stays with the sweep that it began with", a
   expect(server.requests.at(-1).url).toBe("/v1/sweeps/abc/events");
 });
 
+test("a patient watch rides out a restart that comes before its first event", async () => {
+  const server = await serve((response, _, n) => (n < 3 ? response.destroy() : response.end(event("completed"))));
+  expect(await collect(new HstarClient(server).watch("abc", { patient: true }))).toMatchObject([
+    { state: "completed" },
+  ]);
+});
+
 test("an aborted watch throws the signal's reason", async () => {
   const server = await serve((response) => response.write(event("running")));
   const controller = new AbortController();

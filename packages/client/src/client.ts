@@ -36,6 +36,8 @@ export interface WatchOptions {
   readonly signal?: AbortSignal;
   /** Called with the first summary after each lost connection, before it is yielded. */
   readonly onReconnect?: (summary: SweepSummary) => void | Promise<void>;
+  /** The server has just answered, so wait for it even if the first connection fails. */
+  readonly patient?: boolean;
 }
 
 export interface PageQuery extends TableQuery {
@@ -132,7 +134,7 @@ export class HstarClient {
   }
 
   /** The sweep as it changes, ending with the finished one. Rides out a restart of the server. */
-  async *watch(ref: string, { signal, onReconnect }: WatchOptions = {}): AsyncGenerator<SweepSummary> {
+  async *watch(ref: string, { signal, onReconnect, patient = false }: WatchOptions = {}): AsyncGenerator<SweepSummary> {
     // After a reconnection, a name or `latest` could mean another sweep.
     let id: string | undefined;
     for (let failures = 0; ; failures++) {
@@ -146,7 +148,7 @@ export class HstarClient {
           if (isFinished(summary)) return;
         }
       } catch (error) {
-        await this.#transport.recover(error, { failures, patient: id !== undefined, signal });
+        await this.#transport.recover(error, { failures, patient: patient || id !== undefined, signal });
       }
     }
   }
