@@ -3,8 +3,9 @@ import { describe, expect, test } from "vitest";
 import { onFinish } from "../support/cleanup.ts";
 import { hstar } from "../support/cli.ts";
 import { startCluster } from "../support/cluster.ts";
+import { startEmbedded } from "../support/embedded.ts";
 import { canStartServers, hasServers, query, startPostgres } from "../support/servers.ts";
-import { finished, lqSweep, rowsOf } from "../support/sweeps.ts";
+import { finished, lqSweep, rowsOf, runSweep } from "../support/sweeps.ts";
 import { until } from "../support/until.ts";
 
 /** A database whose owner is no superuser, and so gets 3 connections fewer than the server allows. */
@@ -31,9 +32,11 @@ describe.skipIf(!hasServers)("connections to Postgres", () => {
     const sweeps = await Promise.all(Array.from({ length: 24 }, (_, seed) => client.submit(lqSweep({ seed }))));
 
     const progress = { total: 200, computed: 200, reused: 0 };
-    for (const { id } of sweeps) {
+    const { client: alone } = await startEmbedded();
+    for (const [seed, { id }] of sweeps.entries()) {
       expect(await finished(client, id)).toMatchObject({ state: "completed", failures: [], progress });
       expect((await rowsOf(client, id)).map(({ replications }) => replications)).toEqual([100, 100, 100, 100]);
+      expect(await rowsOf(client, id)).toEqual(await rowsOf(alone, (await runSweep(alone, lqSweep({ seed }))).id));
     }
     for (const { stderr } of [serve, ...workers]) expect(stderr).not.toMatch(/connection|tried again/);
     expect(await client.workers()).toHaveLength(8);
