@@ -11,7 +11,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     // System tests spend much of their time waiting, so there are more workers than cores.
     maxWorkers: Math.min(2 * availableParallelism(), 8),
-    // A process for each file would spend a tenth of the run on starting and importing.
+    // Files share processes, and so their imports.
     isolate: false,
     restoreMocks: true,
     projects: [

@@ -17,3 +17,10 @@ export function check(what: string, value: number, most: number | null, unit: st
 export function checkAtLeast(what: string, value: number, least: number | null, unit: string): void {
   print(what, value, unit, least === null ? "" : judge(value >= least, `at least ${least}`));
 }
+
+/** Checks the median of an odd number of measures, and lists them all. */
+export function checkMedian(values: readonly number[], checkOne: (median: number) => void): void {
+  const sorted = values.toSorted((a, b) => a - b);
+  checkOne(sorted[(sorted.length - 1) / 2]);
+  console.log(`    the median of ${sorted.map((value) => value.toFixed(2)).join(", ")}`);
+}

@@ -7,7 +7,7 @@ import { hstar } from "../support/cli.ts";
 import { startEmbedded } from "../support/embedded.ts";
 import { fetchServers } from "../support/fetch-servers.ts";
 import { runSweep } from "../support/sweeps.ts";
-import { checkAtLeast } from "./check.ts";
+import { checkAtLeast, checkMedian } from "./check.ts";
 import { type BareThreads, serveBareThread, startBareThreads } from "./product/bare.ts";
 import { replicationsIn, sweepOf } from "./product/workload.ts";
 import { startOwnCluster } from "./scale/measure.ts";
@@ -48,9 +48,7 @@ async function servedRate(sweep: Sweep, client: HstarClient): Promise<number> {
 }
 
 function report(what: string, values: number[], least: number | null, unit: string): void {
-  values.sort((a, b) => a - b);
-  checkAtLeast(what, values[(ROUNDS - 1) / 2], least, unit);
-  console.log(`    the median of ${values.map((value) => value.toFixed(2)).join(", ")}`);
+  checkMedian(values, (median) => checkAtLeast(what, median, least, unit));
 }
 
 async function inRounds<T>(measure: () => Promise<T>): Promise<T[]> {

@@ -4,7 +4,7 @@ import { scoped } from "../support/cleanup.ts";
 import { type HstarOptions, hstar } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
 import { lqSweep } from "../support/sweeps.ts";
-import { check } from "./check.ts";
+import { check, checkMedian } from "./check.ts";
 
 interface Case {
   readonly title: string;
@@ -68,9 +68,7 @@ async function measure(one: Case): Promise<void> {
   if (shared) await hstar(one.args, { cwd: shared });
   const times: number[] = [];
   while (times.length < one.runs) times.push(await secondsOf(one, { cwd: shared ?? tempFolder() }));
-  times.sort((a, b) => a - b);
-  check(one.title, times[(one.runs - 1) / 2], one.mostSeconds, "s");
-  console.log(`    the median of ${times.map((time) => time.toFixed(2)).join(", ")}`);
+  checkMedian(times, (median) => check(one.title, median, one.mostSeconds, "s"));
 }
 
 const named = process.argv.slice(2);
